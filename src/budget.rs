@@ -1,0 +1,104 @@
+//! Memory accounting. Whatever grows with the input is reserved here, so running out is an error.
+
+use std::fs::read_to_string;
+
+use crate::error::{Error, Result};
+
+/// Below this many bytes the machine is not asked what it has free, which would slow a sweep of small games.
+const SMALL: u128 = 16 << 20;
+
+/// Left to the rest of the process: stacks, buffers and small allocations.
+const HEADROOM: u64 = 32 << 20;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Budget {
+    used: u64,
+    limit: Option<u64>,
+}
+
+impl Budget {
+    /// `used` bytes are held already. Without a limit, the machine's free memory is the limit.
+    pub(crate) fn new(limit: Option<u64>, used: u64) -> Self {
+        Self { used, limit }
+    }
+
+    pub(crate) fn used(&self) -> u64 {
+        self.used
+    }
+
+    /// Whether `needed` bytes in all would be within the limit.
+    pub(crate) fn admit(&mut self, needed: u128) -> Result<()> {
+        if self.limit.is_none() && needed > SMALL {
+            self.limit = Some(free_memory().saturating_add(self.used).max(SMALL as u64));
+        }
+        match self.limit {
+            Some(limit) if needed > u128::from(limit) => {
+                Err(Error::OutOfMemory { needed, limit: Some(limit) })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Accounts for memory that the caller is about to allocate.
+    pub(crate) fn charge(&mut self, bytes: u128) -> Result<()> {
+        self.admit(u128::from(self.used) + bytes)?;
+        self.used += bytes as u64;
+        Ok(())
+    }
+
+    pub(crate) fn release(&mut self, bytes: usize) {
+        self.used = self.used.saturating_sub(bytes as u64);
+    }
+
+    /// Makes room for exactly `capacity` items in all.
+    pub(crate) fn reserve<T>(&mut self, items: &mut Vec<T>, capacity: usize) -> Result<()> {
+        let bytes = capacity.saturating_sub(items.capacity()) as u128 * size_of::<T>() as u128;
+        if bytes == 0 {
+            return Ok(());
+        }
+        self.charge(bytes)?;
+        items.try_reserve_exact(capacity - items.len()).map_err(|_| {
+            let needed = self.used.into();
+            self.used -= bytes as u64;
+            Error::OutOfMemory { needed, limit: None }
+        })
+    }
+
+    /// Makes room for `more` further items, with a little to spare for a list that grows bit by bit.
+    #[inline]
+    pub(crate) fn reserve_more<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<()> {
+        if more <= items.capacity() - items.len() {
+            return Ok(());
+        }
+        self.reserve(items, items.len().saturating_add(more.max(items.len() / 4).max(16)))
+    }
+
+    /// Lengthens `items` to at least `len`.
+    pub(crate) fn lengthen<T: Clone>(&mut self, items: &mut Vec<T>, len: usize, fill: T) -> Result<()> {
+        if len > items.len() {
+            self.reserve_more(items, len - items.len())?;
+            items.resize(len, fill);
+        }
+        Ok(())
+    }
+}
+
+/// The bytes that this process can still get. Linux grants more than it has and kills the process later, so
+/// its figures are read; elsewhere the allocator's refusal is the limit.
+pub(crate) fn free_memory() -> u64 {
+    let number = |path: &str, label: &str| -> Option<u64> {
+        read_to_string(path).ok()?.split_once(label)?.1.split_whitespace().next()?.parse().ok()
+    };
+    let machine = number("/proc/meminfo", "MemAvailable:").map(|kibibytes| kibibytes << 10);
+    let address_space = number("/proc/self/limits", "Max address space")
+        .map(|limit| limit.saturating_sub(number("/proc/self/status", "VmSize:").unwrap_or(0) << 10));
+    // A batch scheduler may set the limit on any ancestor of the process's control group.
+    let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let group = groups.lines().find_map(|line| line.strip_prefix("0::")).unwrap_or("/");
+    let group_limits = std::path::Path::new(group).ancestors().filter_map(|group| {
+        let file = |name: &str| format!("/sys/fs/cgroup{}/{name}", group.display());
+        Some(number(&file("memory.max"), "")?.saturating_sub(number(&file("memory.stat"), "anon ")?))
+    });
+    let least = machine.into_iter().chain(address_space).chain(group_limits).min();
+    least.unwrap_or(isize::MAX as u64).saturating_sub(HEADROOM)
+}

@@ -1,0 +1,49 @@
+//! What an engine works with during one call: memory, threads, and someone watching.
+
+use fearless_simd::Level;
+
+use super::Workers;
+use crate::budget::Budget;
+use crate::cells::Cells;
+use crate::error::Result;
+
+/// Steps of work, each a nanosecond or so, between looks at the clock.
+const STEPS_PER_LOOK: usize = 1 << 18;
+
+/// Is told how many heaps are done. It reports progress and saves the cells, and its error ends the work.
+pub(crate) type Watcher<'a> = dyn FnMut(usize, &Cells) -> Result<()> + 'a;
+
+pub(crate) struct Job<'a> {
+    pub(crate) budget: &'a mut Budget,
+    pub(super) workers: &'a mut Workers,
+    pub(super) level: Level,
+    watcher: &'a mut Watcher<'a>,
+    steps: usize,
+}
+
+impl<'a> Job<'a> {
+    pub(crate) fn new(
+        budget: &'a mut Budget,
+        workers: &'a mut Workers,
+        watcher: &'a mut Watcher<'a>,
+    ) -> Self {
+        Self { budget, workers, level: Level::new(), watcher, steps: 0 }
+    }
+
+    /// Notes roughly how much work was done. Call it only where the engine can stop and later go on.
+    #[inline]
+    pub(crate) fn spend(&mut self, steps: usize, cells: &Cells) -> Result<()> {
+        self.spend_at(steps, cells.len(), cells)
+    }
+
+    /// The same, for work that is `done` heaps along but does not fill the cells.
+    #[inline]
+    pub(super) fn spend_at(&mut self, steps: usize, done: usize, cells: &Cells) -> Result<()> {
+        self.steps = self.steps.saturating_add(steps);
+        if self.steps < STEPS_PER_LOOK {
+            return Ok(());
+        }
+        self.steps = 0;
+        (self.watcher)(done, cells)
+    }
+}

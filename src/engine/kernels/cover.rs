@@ -1,0 +1,176 @@
+//! The values that a list of anchors gives to a block of consecutive sums.
+//!
+//! Each lane is one sum. For each anchor, the lanes' partners are consecutive heaps, so one load fetches them all.
+//! A byte shuffle then turns each lane's value into one bit, eight values to an accumulator.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, i16x8, u8x16};
+
+/// Sums covered at once.
+pub(crate) const LANES: usize = 32;
+
+/// One part of a split, fixed across the lanes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Anchor {
+    pub(crate) heap: usize,
+    /// The key twice over, since a 32-bit broadcast from memory needs no shuffle.
+    keys: u32,
+}
+
+impl Anchor {
+    pub(crate) fn new(heap: usize, key: u16) -> Self {
+        Self { heap, keys: u32::from(key) * 0x1_0001 }
+    }
+
+    pub(crate) fn key(self) -> u16 {
+        self.keys as u16
+    }
+
+    /// The codes that the lanes pair it with, unless the anchor is larger than every sum.
+    #[inline(always)]
+    fn partners(self, codes: &[u16], first: usize) -> Option<&[u16; LANES]> {
+        codes.get(first.wrapping_sub(self.heap)..)?.first_chunk()
+    }
+}
+
+/// Bit i of the first eight entries, and of the last eight.
+const ONE_HOT: [[u8; 16]; 2] = [
+    [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0],
+    [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128],
+];
+
+/// For each lane and anchor, sets bit `codes[first + lane - anchor.heap] ^ anchor.key` in the lane's row, if it is
+/// below `width`, a multiple of 16. The rows start `stride` words apart.
+pub(crate) fn cover(
+    level: Level,
+    codes: &[u16],
+    first: usize,
+    anchors: &[Anchor],
+    width: usize,
+    rows: &mut [u64],
+    stride: usize,
+) {
+    // With this, only an anchor that is too large can lack partners.
+    let codes = &codes[..first + LANES];
+    for page in 0..width.div_ceil(64) {
+        let base = 64 * page as u16;
+        let words = match (width - 64 * page) / 16 {
+            1 => cover_page::<1>(level, codes, first, anchors, base),
+            2 => cover_page::<2>(level, codes, first, anchors, base),
+            3 => cover_page::<3>(level, codes, first, anchors, base),
+            _ => cover_page::<4>(level, codes, first, anchors, base),
+        };
+        for (lane, word) in words.into_iter().enumerate() {
+            rows[lane * stride + page] |= word;
+        }
+    }
+}
+
+/// Each lane's word for the `16 * GROUPS` values from `base` on.
+#[inline]
+fn cover_page<const GROUPS: usize>(
+    level: Level,
+    codes: &[u16],
+    first: usize,
+    anchors: &[Anchor],
+    base: u16,
+) -> [u64; LANES] {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(token) = level.as_avx2() {
+        return avx2::cover_page::<GROUPS>(token, codes, first, anchors, base);
+    }
+    dispatch!(level, simd => portable_page::<_, GROUPS>(simd, codes, first, anchors, base))
+}
+
+#[inline(always)]
+fn portable_page<S: Simd, const GROUPS: usize>(
+    simd: S,
+    codes: &[u16],
+    first: usize,
+    anchors: &[Anchor],
+    base: u16,
+) -> [u64; LANES] {
+    let one_hot = [u8x16::from_slice(simd, &ONE_HOT[0]), u8x16::from_slice(simd, &ONE_HOT[1])];
+    let mut words = [0; LANES];
+    for (half, words) in words.chunks_exact_mut(16).enumerate() {
+        let mut columns = [[u8x16::splat(simd, 0); 2]; GROUPS];
+        for anchor in anchors {
+            let Some(partners) = anchor.partners(codes, first) else { continue };
+            let key = i16x8::splat(simd, (anchor.key() ^ base) as i16);
+            let low: i16x8<S> = fearless_simd::u16x8::from_slice(simd, &partners[16 * half..][..8]).bitcast();
+            let high: i16x8<S> =
+                fearless_simd::u16x8::from_slice(simd, &partners[16 * half + 8..][..8]).bitcast();
+            let values: u8x16<S> = (low ^ key).saturating_narrow(high ^ key).bitcast();
+            for (group, pair) in columns.iter_mut().enumerate() {
+                let indices = values ^ (16 * group as u8);
+                pair[0] |= one_hot[0].swizzle_dyn_precise(indices);
+                pair[1] |= one_hot[1].swizzle_dyn_precise(indices);
+            }
+        }
+        for (column, bytes) in columns.as_flattened().iter().enumerate() {
+            for (word, &byte) in words.iter_mut().zip(bytes.as_slice()) {
+                *word |= u64::from(byte) << (8 * column);
+            }
+        }
+    }
+    words
+}
+
+/// The portable vectors keep the lanes in order after each narrowing, which costs a slow shuffle across the halves
+/// of a register. This version sorts them out once, at the end.
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::*;
+
+    use fearless_simd::prelude::*;
+    use fearless_simd::{u8x16, u16x16, u64x4};
+
+    use super::{Anchor, LANES, ONE_HOT};
+
+    fearless_simd::kernel!(
+        #[inline]
+        pub(super) fn cover_page<const GROUPS: usize>(
+            token: Avx2,
+            codes: &[u16],
+            first: usize,
+            anchors: &[Anchor],
+            base: u16,
+        ) -> [u64; LANES] {
+            let one_hot =
+                ONE_HOT.map(|table| _mm256_broadcastsi128_si256(u8x16::from_slice(token, &table).into()));
+            let mut columns = [_mm256_setzero_si256(); 8];
+            for anchor in anchors {
+                let Some(partners) = anchor.partners(codes, first) else { continue };
+                let key =
+                    _mm256_xor_si256(_mm256_set1_epi32(anchor.keys as i32), _mm256_set1_epi16(base as i16));
+                let low = _mm256_xor_si256(u16x16::from_slice(token, &partners[..16]).into(), key);
+                let high = _mm256_xor_si256(u16x16::from_slice(token, &partners[16..]).into(), key);
+                let values = _mm256_packs_epi16(low, high);
+                for group in 0..GROUPS {
+                    // Adding 0x70 sets the top bit of any index from 16 up, and the shuffle then gives 0.
+                    let indices = _mm256_xor_si256(values, _mm256_set1_epi8(16 * group as i8));
+                    let indices = _mm256_adds_epu8(indices, _mm256_set1_epi8(0x70));
+                    for (column, table) in columns[2 * group..].iter_mut().zip(one_hot) {
+                        *column = _mm256_or_si256(*column, _mm256_shuffle_epi8(table, indices));
+                    }
+                }
+            }
+            // Three rounds of interleaving transpose eight columns of bytes into words.
+            for _ in 0..3 {
+                let previous = columns;
+                for index in 0..4 {
+                    columns[2 * index] = _mm256_unpacklo_epi8(previous[index], previous[index + 4]);
+                    columns[2 * index + 1] = _mm256_unpackhi_epi8(previous[index], previous[index + 4]);
+                }
+            }
+            let mut words = [0; LANES];
+            for (index, vector) in columns.into_iter().enumerate() {
+                let vector: u64x4<_> = vector.simd_into(token);
+                let lane = 2 * (index % 4) + 16 * (index / 4);
+                words[lane..lane + 2].copy_from_slice(&vector.as_slice()[..2]);
+                words[lane + 8..lane + 10].copy_from_slice(&vector.as_slice()[2..]);
+            }
+            words
+        }
+    );
+}

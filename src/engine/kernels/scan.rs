@@ -1,0 +1,34 @@
+//! The search for a witness: the table against its own reverse.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u16x16};
+
+/// Pairs compared between two branches.
+const STEP: usize = 64;
+
+/// The least `index` in the first half of `codes` where it and its mirror image have the nim-sum `wanted`.
+/// The middle of an odd length counts, as its own mirror image.
+pub(crate) fn find_pair(level: Level, codes: &[u16], wanted: u16) -> Option<usize> {
+    dispatch!(level, simd => search(simd, codes, wanted))
+}
+
+#[inline(always)]
+fn search<S: Simd>(simd: S, codes: &[u16], wanted: u16) -> Option<usize> {
+    let half = codes.len().div_ceil(2);
+    let target = u16x16::splat(simd, wanted);
+    let mut start = 0;
+    for (forward, backward) in
+        codes.as_chunks::<STEP>().0.iter().zip(codes.as_rchunks::<STEP>().1.iter().rev())
+    {
+        let mut nearest = u16x16::splat(simd, u16::MAX);
+        for (forward, backward) in forward.chunks_exact(16).zip(backward.rchunks_exact(16)) {
+            let sums = u16x16::from_slice(simd, forward) ^ u16x16::from_slice(simd, backward).reverse();
+            nearest = nearest.min(sums ^ target);
+        }
+        if start >= half || nearest.simd_eq(0).any_true() {
+            break;
+        }
+        start += STEP;
+    }
+    (start..half).find(|&index| codes[index] ^ codes[codes.len() - 1 - index] == wanted)
+}

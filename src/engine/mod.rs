@@ -1,0 +1,58 @@
+//! The engines, and the choice among them. `docs/algorithms.md` has each one's idea, proof and cost.
+//!
+//! An engine appends values to the cells and stores none that it has not verified. All its state can be rebuilt
+//! from the cells, so it may be dropped at any time.
+
+pub(crate) mod generic;
+mod job;
+mod kernels;
+pub(crate) mod layers;
+mod nondivisor;
+mod nontotient;
+mod partitions;
+mod primes;
+mod runs;
+mod sparse_space;
+#[cfg(test)]
+mod tests;
+mod window;
+mod workers;
+
+use crate::cells::Cells;
+use crate::error::Result;
+use crate::spec::{Set, Spec};
+pub(crate) use job::Job;
+pub(crate) use workers::Workers;
+
+pub(crate) trait Engine: Send + Sync {
+    /// Appends values until there are `len`. The cells have room for them.
+    fn grow(&mut self, cells: &mut Cells, len: usize, job: &mut Job<'_>) -> Result<()>;
+
+    /// A lower bound on the bits that each heap of a table of `len` heaps takes, its cell included.
+    fn bits_per_heap(&self, _len: u64) -> u32 {
+        8
+    }
+}
+
+/// The best engine for a rule.
+pub(crate) fn select(spec: &Spec) -> Box<dyn Engine> {
+    match spec {
+        Spec::Code(code) if sparse_space::suits(code) => Box::new(sparse_space::SparseSpace::new(code)),
+        Spec::Code(code) => Box::new(partitions::Partitions::new(code)),
+        Spec::Subtraction(Set::Finite(members)) if window::suits(members) => {
+            Box::new(window::Window::new(members))
+        }
+        Spec::Subtraction(Set::Finite(members)) if runs::suits(members) => Box::new(runs::Runs::of(members)),
+        Spec::Subtraction(Set::Primes) => Box::new(primes::Primes::new()),
+        Spec::Subtraction(set) => Box::new(layers::Layers::new(set.members())),
+        Spec::Sequence(sequence) => Box::new(layers::Layers::new(sequence.0())),
+        Spec::AllBut(excluded) => Box::new(runs::Runs::all_but(excluded)),
+        Spec::Nondivisor => Box::new(nondivisor::Nondivisor::default()),
+        Spec::Nontotient => Box::new(nontotient::Nontotient),
+    }
+}
+
+/// Empty cells in the layout that suits a rule.
+pub(crate) fn cells_for(spec: Option<&Spec>) -> Cells {
+    if matches!(spec, Some(Spec::Nondivisor)) { Cells::even() } else { Cells::default() }
+}

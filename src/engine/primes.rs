@@ -1,0 +1,103 @@
+//! Subtract-a-prime in near-linear time.
+//!
+//! An odd prime joins heaps of opposite parity. So the heaps are listed by value and parity, and a block of 64
+//! heaps is tested against one list at a time. A long list soon reaches the whole block; a short one soon ends.
+
+use super::{Engine, Job};
+use crate::cells::Cells;
+use crate::error::Result;
+
+const BLOCK: usize = 64;
+const EVEN_LANES: u64 = 0x5555_5555_5555_5555;
+
+pub(super) struct Primes {
+    source: primal::Primes,
+    /// Bit n: whether n is prime. Exact below `sieved`.
+    is_prime: Vec<u64>,
+    sieved: usize,
+    /// Indexed by value, then parity.
+    lists: Vec<[List; 2]>,
+}
+
+/// The first heaps of one value and parity. It is read from the cells only as far as it is needed.
+#[derive(Clone)]
+struct List {
+    heaps: Vec<usize>,
+    next_heap: usize,
+}
+
+impl Primes {
+    pub(super) fn new() -> Self {
+        Self { source: primal::Primes::all(), is_prime: Vec::new(), sieved: 0, lists: Vec::new() }
+    }
+
+    fn sieve_to(&mut self, end: usize, job: &mut Job<'_>) -> Result<()> {
+        while self.sieved < end {
+            let Some(prime) = self.source.next() else { break };
+            job.budget.lengthen(&mut self.is_prime, prime / 64 + 2, 0)?;
+            self.is_prime[prime / 64] |= 1 << (prime % 64);
+            self.sieved = prime;
+        }
+        Ok(())
+    }
+
+    /// The lanes of the block that starts at `cells.len()` that can move to an earlier heap of this value.
+    fn reach(&mut self, value: usize, cells: &Cells, job: &mut Job<'_>) -> Result<u64> {
+        let start = cells.len();
+        let window = |first: usize| {
+            let words = &self.is_prime[first / 64..][..2];
+            ((u128::from(words[1]) << 64 | u128::from(words[0])) >> (first % 64)) as u64
+        };
+        let two_before =
+            (0..2).filter(|&lane| start + lane >= 2 && cells.get(start + lane - 2) as usize == value);
+        let mut reached = two_before.fold(0, |reached, lane| reached | 1 << lane);
+        for (parity, list) in self.lists[value].iter_mut().enumerate() {
+            let same_parity = EVEN_LANES << ((start ^ parity) & 1);
+            let mut heaps = list.heaps.chunks(4);
+            while reached | same_parity != u64::MAX {
+                let Some(chunk) = heaps.next() else { break };
+                reached |= chunk.iter().fold(0, |lanes, &heap| lanes | window(start - heap));
+            }
+            while reached | same_parity != u64::MAX && list.next_heap < start {
+                if cells.get(list.next_heap) as usize == value {
+                    job.budget.reserve_more(&mut list.heaps, 1)?;
+                    list.heaps.push(list.next_heap);
+                    reached |= window(start - list.next_heap);
+                }
+                list.next_heap += 2;
+            }
+        }
+        Ok(reached)
+    }
+}
+
+impl Engine for Primes {
+    fn grow(&mut self, cells: &mut Cells, len: usize, job: &mut Job<'_>) -> Result<()> {
+        let mut reached: Vec<u64> = Vec::new();
+        let mut values = Vec::with_capacity(BLOCK);
+        while cells.len() < len {
+            self.sieve_to(cells.len() + BLOCK, job)?;
+            reached.clear();
+            for lane in 0..BLOCK.min(len - cells.len()) {
+                let mut value = reached.iter().take_while(|&lanes| lanes >> lane & 1 == 1).count();
+                // A value is looked up only when a lane gets as far as it.
+                while value == reached.len() {
+                    if value == self.lists.len() {
+                        self.lists.push([0, 1].map(|next_heap| List { heaps: Vec::new(), next_heap }));
+                    }
+                    reached.push(self.reach(value, cells, job)?);
+                    value += (reached[value] >> lane & 1) as usize;
+                }
+                reached[value] |= self.is_prime[0] << lane;
+                values.push(value);
+            }
+            values.drain(..).try_for_each(|value| cells.push(value, job.budget))?;
+            job.spend(32 * BLOCK, cells)?;
+        }
+        Ok(())
+    }
+
+    fn bits_per_heap(&self, _: u64) -> u32 {
+        9
+    }
+}

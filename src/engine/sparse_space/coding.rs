@@ -1,0 +1,72 @@
+//! Each heap's value as a *code*: its class, and its rank among the values of that class.
+//!
+//! The rank is the value without the mask's lowest bit. That is linear and keeps a class in order, so the kernels
+//! can take nim-sums and a mex of ranks, in sets half as wide as the values.
+
+use super::super::kernels::Anchor;
+use crate::rarity::Rarity;
+
+/// The class bit. The option left by a split has the code `first ^ second ^ RARE`.
+pub(super) const RARE: u16 = 1 << 15;
+/// Stands for a heap that is empty or not yet known. Its nim-sum with a code is no code.
+pub(super) const UNKNOWN: u16 = 1 << 14;
+/// The largest value that can be coded with room for the mex above it.
+pub(super) const LARGEST_VALUE: u32 = (1 << 13) - 1;
+
+/// A class, as an index.
+pub(super) const COMMON_CLASS: usize = 0;
+pub(super) const RARE_CLASS: usize = 1;
+
+#[inline]
+pub(super) fn class(code: u16) -> usize {
+    usize::from(code >> 15)
+}
+
+#[inline]
+pub(super) fn rank(code: u16) -> usize {
+    usize::from(code & !RARE)
+}
+
+#[inline]
+pub(super) fn join(class: usize, rank: usize) -> u16 {
+    (class << 15 | rank) as u16
+}
+
+/// The anchor whose key turns a partner's code into the option's rank, if the option is in `class`.
+pub(super) fn anchor(heap: usize, code: u16, class: usize) -> Anchor {
+    Anchor::new(heap, code ^ RARE ^ join(class, 0))
+}
+
+pub(super) struct Coding {
+    pub(super) rarity: Rarity,
+    /// A power of two above every rank so far.
+    pub(super) span: usize,
+    /// For each rank up to `span`, its value in each class at an even heap.
+    values: Vec<[u16; 2]>,
+    /// 1 if the classes change places at odd heaps.
+    pub(super) alternates: usize,
+}
+
+impl Coding {
+    pub(super) fn new(rarity: Rarity, largest: u32) -> Self {
+        let dropped = rarity.mask & rarity.mask.wrapping_neg();
+        let span = ((largest | dropped) as usize + 1).next_power_of_two().max(128) / 2;
+        let values = (0..=span as u32).map(|rank| {
+            let value = (rank & !(dropped - 1)) << 1 | rank & (dropped - 1);
+            let pair = [value as u16, (value | dropped) as u16];
+            if rarity.is_rare(0, value) { [pair[1], pair[0]] } else { pair }
+        });
+        Self { rarity, span, values: values.collect(), alternates: rarity.parity.is_some().into() }
+    }
+
+    #[inline]
+    pub(super) fn encode(&self, heap: usize, value: u32) -> u16 {
+        let below = (self.rarity.mask & self.rarity.mask.wrapping_neg()) - 1;
+        join(self.rarity.is_rare(heap, value).into(), (value >> 1 & !below | value & below) as usize)
+    }
+
+    #[inline]
+    pub(super) fn decode(&self, heap: usize, class: usize, rank: usize) -> usize {
+        self.values[rank][(class ^ heap & self.alternates) & 1].into()
+    }
+}

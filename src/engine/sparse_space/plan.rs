@@ -1,0 +1,125 @@
+//! The choices that only affect speed: the division into classes, the width of the sets, and how the common
+//! options are found.
+
+use super::super::Job;
+use super::super::kernels::{Anchor, LANES};
+use super::coding::{self, COMMON_CLASS, Coding, LARGEST_VALUE, RARE, RARE_CLASS, UNKNOWN};
+use super::{PADDING, ROUND, SparseSpace};
+use crate::cells::{Cells, with_cells};
+use crate::error::Result;
+
+/// The most heaps between two plans. Before that, a plan lasts until the table has grown by an eighth.
+const LONGEST_PLAN: usize = 1 << 17;
+
+/// Heaps tallied or coded between two looks at the clock.
+const STRETCH: usize = 1 << 16;
+
+/// The recent heaps that the width is fitted to, and the share of them that may lie beyond it.
+const SAMPLE: usize = 4096;
+const BEYOND_WIDTH: usize = 256;
+
+impl SparseSpace {
+    /// Returns false if the values have outgrown the codes.
+    pub(super) fn plan(&mut self, cells: &Cells, job: &mut Job<'_>) -> Result<bool> {
+        let len = cells.len();
+        while self.tallied < len && self.largest <= LARGEST_VALUE {
+            let heaps = self.tallied..len.min(self.tallied + STRETCH);
+            self.tallied = heaps.end;
+            with_cells!(cells, value_of => for heap in heaps {
+                self.largest = self.largest.max(value_of(heap));
+                self.tally.add(heap, value_of(heap).min(LARGEST_VALUE), 1);
+            });
+            job.spend(2 * STRETCH, cells)?;
+        }
+        if self.largest > LARGEST_VALUE {
+            return Ok(false);
+        }
+        self.choose_coding(cells, job)?;
+        self.choose_width(len);
+        self.choose_anchors(len, job)?;
+        self.cover_history(len, job)?;
+        self.next_plan = len + (len / 8).clamp(LANES, LONGEST_PLAN).next_multiple_of(LANES);
+        Ok(true)
+    }
+
+    fn choose_coding(&mut self, cells: &Cells, job: &mut Job<'_>) -> Result<()> {
+        let mut rarity = self.tally.best(self.rules.parity);
+        // A new division means coding every heap again, so it has to be clearly better.
+        if 16 * self.tally.rare_count(rarity) >= 15 * self.tally.rare_count(self.coding.rarity) {
+            rarity = self.coding.rarity;
+        }
+        if rarity != self.coding.rarity {
+            self.coded = 0;
+            self.anchors[COMMON_CLASS] = Default::default();
+        }
+        self.coding = Coding::new(rarity, self.largest);
+        self.codes.resize(self.codes.len().max(PADDING + cells.len() + LANES), UNKNOWN);
+        while self.coded < cells.len() {
+            let heaps = self.coded.max(1)..cells.len().min(self.coded + STRETCH);
+            self.coded = heaps.end;
+            with_cells!(cells, value_of => for heap in heaps {
+                self.codes[PADDING + heap] = self.coding.encode(heap, value_of(heap));
+            });
+            job.spend(4 * STRETCH, cells)?;
+        }
+        self.small = [COMMON_CLASS, RARE_CLASS].map(|class| {
+            let small = (1..LANES).map(|heap| (heap, self.codes[PADDING + heap]));
+            small.filter(|&(_, code)| coding::class(code) == class).collect()
+        });
+        Ok(())
+    }
+
+    fn choose_width(&mut self, len: usize) {
+        let recent = &self.codes[PADDING + len - SAMPLE.min(len / 2)..PADDING + len];
+        let mut groups = vec![0; self.coding.span / 16];
+        recent.iter().for_each(|&code| groups[coding::rank(code) / 16] += 1);
+        let mut beyond = 0;
+        while let [_, .., last] = groups[..]
+            && (beyond + last) * BEYOND_WIDTH <= recent.len()
+        {
+            beyond += last;
+            groups.pop();
+        }
+        self.width = 16 * groups.len();
+    }
+
+    /// What one anchor costs for one heap.
+    pub(super) fn cycles_per_anchor(&self) -> f64 {
+        (3 * self.width / 16 + 3 * self.width.div_ceil(64)) as f64 / LANES as f64
+    }
+
+    fn choose_anchors(&mut self, len: usize, job: &mut Job<'_>) -> Result<()> {
+        let cycles = self.cycles_per_anchor();
+        let rare_heaps = self.tally.rare_count(self.coding.rarity) as usize;
+        let factor: f64 = std::env::var("F").map_or(0.15, |text| text.parse().unwrap());
+        // Pairing every rare heap has to beat the scans that prove a value absent.
+        let complete = rare_heaps as f64 * cycles < factor * (len * self.rules.splits.len()) as f64;
+        let common = &mut self.anchors[COMMON_CLASS];
+        if complete && !common.complete {
+            common.list.clear();
+            job.budget.reserve(&mut common.list, rare_heaps)?;
+            let heaps = (1..len).filter(|heap| self.codes[PADDING + heap] & RARE != 0);
+            common.list.extend(heaps.map(|heap| Anchor::new(heap, 0)));
+        }
+        common.complete = complete;
+        for (class, anchors) in self.anchors.iter_mut().enumerate() {
+            anchors.set_price(cycles, len);
+            for anchor in &mut anchors.list {
+                *anchor = coding::anchor(anchor.heap, self.codes[PADDING + anchor.heap], class);
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills the rows of the sums that the next heaps look back on.
+    fn cover_history(&mut self, len: usize, job: &mut Job<'_>) -> Result<()> {
+        let (depth, stride) = (self.rules.depth, self.stride());
+        let mut rows = std::mem::take(&mut self.rows);
+        rows.clear();
+        job.budget.lengthen(&mut rows, (depth + ROUND) * stride, 0)?;
+        let history = &mut rows[..depth.next_multiple_of(LANES) * stride];
+        self.cover(job.level, len - depth, &[0..usize::MAX, 0..usize::MAX], history);
+        self.rows = rows;
+        Ok(())
+    }
+}

@@ -1,0 +1,94 @@
+//! Threads that help inside one game. They start when first needed, and the calling thread works too.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::thread::yield_now;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::options::usable_threads;
+
+/// Steps of work that pay for waking one more thread.
+const STEPS_PER_THREAD: usize = 60_000;
+
+pub(crate) struct Workers {
+    asked: usize,
+    steps_per_thread: usize,
+    /// `Some(None)` if there is one core, or if the system gives no threads.
+    helpers: Option<Option<ThreadPool>>,
+}
+
+impl Workers {
+    pub(crate) fn new(asked: usize) -> Self {
+        Self { asked, steps_per_thread: STEPS_PER_THREAD, helpers: None }
+    }
+
+    /// Exactly this many threads, for however little work.
+    #[cfg(test)]
+    pub(super) fn eager(threads: usize) -> Self {
+        Self { asked: threads, steps_per_thread: 1, helpers: Some(pool(threads)) }
+    }
+
+    /// The threads, the caller's included, that `steps` of work are worth.
+    pub(super) fn worth(&mut self, steps: usize) -> usize {
+        let wanted = steps / self.steps_per_thread;
+        if wanted < 2 {
+            return 1;
+        }
+        let helpers = self.helpers.get_or_insert_with(|| pool(usable_threads(self.asked)));
+        helpers.as_ref().map_or(1, |helpers| wanted.min(helpers.current_num_threads() + 1))
+    }
+
+    /// Runs `task` on every item, on up to `threads` threads.
+    pub(super) fn share<I: Iterator + Send>(&self, threads: usize, items: I, task: impl Fn(I::Item) + Sync) {
+        self.share_while(threads, items, task, || ());
+    }
+
+    /// The same, but the caller runs `own` before it joins in.
+    pub(super) fn share_while<I: Iterator + Send, T>(
+        &self,
+        threads: usize,
+        items: I,
+        task: impl Fn(I::Item) + Sync,
+        own: impl FnOnce() -> T,
+    ) -> T {
+        let Some(Some(helpers)) = self.helpers.as_ref().filter(|_| threads > 1) else {
+            let outcome = own();
+            items.for_each(task);
+            return outcome;
+        };
+        let items = Mutex::new(items);
+        let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let drain = || std::iter::from_fn(next).for_each(&task);
+        let running = AtomicUsize::new(threads - 1);
+        helpers.in_place_scope(|scope| {
+            for _ in 1..threads {
+                let guard = Running(&running);
+                scope.spawn(|_| {
+                    drain();
+                    drop(guard);
+                });
+            }
+            let outcome = own();
+            drain();
+            // The scope would sleep here, and waking takes longer than the last item does.
+            while running.load(Ordering::Acquire) > 0 {
+                yield_now();
+            }
+            outcome
+        })
+    }
+}
+
+/// Counts a helper out even if it unwinds.
+struct Running<'a>(&'a AtomicUsize);
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Release);
+    }
+}
+
+fn pool(threads: usize) -> Option<ThreadPool> {
+    (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads - 1).build().ok()).flatten()
+}

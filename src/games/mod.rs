@@ -1,0 +1,19 @@
+//! The built-in games: one file a family, each of which validates, parses, prints and lists moves.
+
+mod all_but;
+mod nondivisor;
+mod nontotient;
+mod octal;
+mod ruleset;
+pub(crate) mod spelling;
+mod subtraction;
+mod take_and_break;
+
+pub use all_but::AllBut;
+pub use nondivisor::Nondivisor;
+pub use nontotient::Nontotient;
+pub use octal::Octal;
+pub use ruleset::Ruleset;
+pub use spelling::names::NamedGame;
+pub use subtraction::{Subtraction, SubtractionSequence};
+pub use take_and_break::TakeAndBreak;

@@ -1,0 +1,49 @@
+//! Nondivisor subtraction.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::spelling;
+use crate::error::{Error, Result};
+use crate::game::{Game, Moves, Seal};
+use crate::spec::Spec;
+
+/// SALIQUANT: from heap n, take any k ≤ n that does not divide n. Its even heaps are OEIS A365533.
+///
+/// ```
+/// use grundy::{GrundyTable, Nimber, Nondivisor};
+///
+/// assert_eq!(GrundyTable::new(Nondivisor, 100)?.get(18), Some(Nimber(4)));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Nondivisor;
+
+impl Game for Nondivisor {
+    type Position = u64;
+
+    fn moves(&self, &heap: &u64, moves: &mut impl Moves<u64>) {
+        (1..heap).filter(|&taken| !heap.is_multiple_of(taken)).for_each(|taken| moves.to(heap - taken));
+    }
+
+    fn spec(&self, _: Seal) -> Option<Spec> {
+        Some(Spec::Nondivisor)
+    }
+}
+
+impl FromStr for Nondivisor {
+    type Err = Error;
+
+    fn from_str(rule: &str) -> Result<Self> {
+        match spelling::parse(rule)? {
+            Spec::Nondivisor => Ok(Self),
+            _ => Err(spelling::wrong_family(rule, "the nondivisor game")),
+        }
+    }
+}
+
+impl fmt::Display for Nondivisor {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad("nondivisor")
+    }
+}

@@ -1,0 +1,66 @@
+//! The nontotient game.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::spelling;
+use crate::error::{Error, Result};
+use crate::game::{Game, Moves, Seal};
+use crate::spec::Spec;
+
+/// NONTOTIENT: the only move from heap n is to n − φ(n), and heaps 0 and 1 have none.
+///
+/// ```
+/// use grundy::{GrundyTable, Nimber, Nontotient};
+///
+/// // 9 → 3 → 1: the second player makes the last move.
+/// assert_eq!(GrundyTable::new(Nontotient, 10)?.get(9), Some(Nimber(0)));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Nontotient;
+
+impl Game for Nontotient {
+    type Position = u64;
+
+    fn moves(&self, &heap: &u64, moves: &mut impl Moves<u64>) {
+        if heap >= 2 {
+            moves.to(heap - totient(heap));
+        }
+    }
+
+    fn spec(&self, _: Seal) -> Option<Spec> {
+        Some(Spec::Nontotient)
+    }
+}
+
+fn totient(number: u64) -> u64 {
+    let (mut totient, mut rest, mut divisor) = (number, number, 2);
+    while divisor <= rest / divisor {
+        if rest.is_multiple_of(divisor) {
+            totient -= totient / divisor;
+            while rest.is_multiple_of(divisor) {
+                rest /= divisor;
+            }
+        }
+        divisor += 1;
+    }
+    if rest > 1 { totient - totient / rest } else { totient }
+}
+
+impl FromStr for Nontotient {
+    type Err = Error;
+
+    fn from_str(rule: &str) -> Result<Self> {
+        match spelling::parse(rule)? {
+            Spec::Nontotient => Ok(Self),
+            _ => Err(spelling::wrong_family(rule, "the nontotient game")),
+        }
+    }
+}
+
+impl fmt::Display for Nontotient {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad("nontotient")
+    }
+}

@@ -1,0 +1,113 @@
+//! Any built-in game, chosen at run time.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::spelling::{self, names};
+use super::{AllBut, NamedGame, Nondivisor, Nontotient, Octal, Subtraction, TakeAndBreak};
+use crate::error::{Error, Result};
+use crate::game::{Game, Moves, Seal};
+use crate::spec::Spec;
+
+/// Any built-in game, chosen at run time. It parses from every spelling and prints the canonical one.
+///
+/// ```
+/// use grundy::Ruleset;
+///
+/// for (typed, canonical) in [("kayles", "0.77"), ("S = {7, 2, 5}", "sub:2,5,7"), ("0.(3)", "0.[3]")] {
+///     assert_eq!(typed.parse::<Ruleset>()?.to_string(), canonical);
+/// }
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Ruleset {
+    /// A finite code of the digits 0 to 7.
+    Octal(Octal),
+    /// Any other code.
+    TakeAndBreak(TakeAndBreak),
+    /// A finite or named subtraction set.
+    Subtraction(Subtraction),
+    /// An all-but game.
+    AllBut(AllBut),
+    /// SALIQUANT.
+    Nondivisor(Nondivisor),
+    /// NONTOTIENT.
+    Nontotient(Nontotient),
+}
+
+macro_rules! with_game {
+    ($ruleset:expr, $game:ident => $body:expr) => {
+        match $ruleset {
+            Ruleset::Octal($game) => $body,
+            Ruleset::TakeAndBreak($game) => $body,
+            Ruleset::Subtraction($game) => $body,
+            Ruleset::AllBut($game) => $body,
+            Ruleset::Nondivisor($game) => $body,
+            Ruleset::Nontotient($game) => $body,
+        }
+    };
+}
+
+impl Ruleset {
+    /// The games that can be asked for by name.
+    pub fn named() -> &'static [NamedGame] {
+        &names::GAMES
+    }
+
+    /// `None` for a caller's sequence, which has no spelling.
+    pub(crate) fn from_spec(spec: Spec) -> Option<Self> {
+        Some(match spec {
+            Spec::Code(code) => TakeAndBreak(code).into(),
+            Spec::Subtraction(set) => Subtraction(set).into(),
+            Spec::AllBut(excluded) => AllBut(excluded).into(),
+            Spec::Nondivisor => Nondivisor.into(),
+            Spec::Nontotient => Nontotient.into(),
+            Spec::Sequence(_) => return None,
+        })
+    }
+}
+
+impl Game for Ruleset {
+    type Position = u64;
+
+    fn moves(&self, heap: &u64, moves: &mut impl Moves<u64>) {
+        with_game!(self, game => game.moves(heap, moves));
+    }
+
+    fn spec(&self, seal: Seal) -> Option<Spec> {
+        with_game!(self, game => game.spec(seal))
+    }
+}
+
+impl FromStr for Ruleset {
+    type Err = Error;
+
+    fn from_str(rule: &str) -> Result<Self> {
+        Self::from_spec(spelling::parse(rule)?).ok_or_else(|| Error::rule(rule, "it is not a built-in game"))
+    }
+}
+
+impl fmt::Display for Ruleset {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        with_game!(self, game => game.fmt(formatter))
+    }
+}
+
+impl From<TakeAndBreak> for Ruleset {
+    fn from(game: TakeAndBreak) -> Self {
+        if game.0.is_octal() { Self::Octal(Octal(game)) } else { Self::TakeAndBreak(game) }
+    }
+}
+
+macro_rules! ruleset_from {
+    ($($family:ident),*) => {$(
+        impl From<$family> for Ruleset {
+            fn from(game: $family) -> Self {
+                Self::$family(game)
+            }
+        }
+    )*};
+}
+
+ruleset_from!(Octal, Subtraction, AllBut, Nondivisor, Nontotient);

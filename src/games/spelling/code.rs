@@ -1,0 +1,150 @@
+//! Reading and printing take-and-break codes.
+
+use std::fmt::{self, Write};
+
+use crate::limits::CODE_DIGITS;
+use crate::spec::{Code, Digit};
+
+/// The full stop, and the centred dots that books and their PDFs use.
+const POINTS: [char; 9] = ['.', '·', '⋅', '∙', '•', '‧', '・', '⸱', '\u{387}'];
+
+/// The combining macron, overline and dot above.
+const REPEAT_MARKS: [char; 3] = ['\u{304}', '\u{305}', '\u{307}'];
+
+/// Letters that Unicode composes with their dot or bar, and the same letters bare.
+const MARKED_LETTERS: (&str, &str) =
+    ("ȦḂĊḊĖḞĠḢİṀṄȮṖṘṠṪĀĒḠĪŌŪȧḃċḋėḟġḣṁṅȯṗṙṡṫāēḡīōū", "ABCDEFGHIMNOPRSTAEGIOUabcdefghmnoprstaegiou");
+
+const RADIX: u32 = 32;
+
+pub(super) fn has_point(text: &str) -> bool {
+    text.contains(POINTS)
+}
+
+/// `0,137` as `0.137`, if the text has that shape.
+pub(super) fn with_decimal_comma(text: &str) -> Option<String> {
+    let (before, after) = text.split_once(',')?;
+    let one_list = after.is_empty() || after.contains([',', ';', ' ', '.']);
+    (before.len() == 1 && !one_list).then(|| format!("{before}.{after}"))
+}
+
+/// What `digits…` might go on as: its last digit repeating, its last two, all of them, or none.
+pub(super) fn continuations(digits: &str) -> Vec<String> {
+    let Some((before, after)) = digits.split_once(POINTS).filter(|(_, after)| after.is_ascii()) else {
+        return Vec::new();
+    };
+    let starts = [after.len().saturating_sub(1), after.len().saturating_sub(2), 0];
+    let repeating = starts.map(|start| format!("{before}.{}[{}]", &after[..start], &after[start..]));
+    repeating.into_iter().chain([digits.to_owned()]).collect()
+}
+
+pub(crate) fn parse(text: &str) -> Result<Code, String> {
+    let (before, after) = text.split_once(POINTS).ok_or("a code has a point, as in 0.137")?;
+    if before.is_empty() && after.is_empty() {
+        return Err("it has no digits".to_owned());
+    }
+    let first = match read(before)? {
+        (digits, None) if digits.len() <= 1 => digits.first().copied().unwrap_or_default(),
+        _ => return Err("one digit stands before the point, as in 0.137 or 4.0".to_owned()),
+    };
+    if first.leaves(0) || first.leaves(1) {
+        return Err("the digit before the point takes no tokens, so it must split the heap or the game \
+                    would not shrink: use 0, 4, 8, C, G, K, O or S"
+            .to_owned());
+    }
+    let (mut digits, repeating) = match after.split_once(['[', '(']) {
+        Some((fixed, rest)) => {
+            let close = if after[fixed.len()..].starts_with('[') { ']' } else { ')' };
+            let block =
+                rest.strip_suffix(close).ok_or("the repeating digits must end the code, as in 0.1[37]")?;
+            match (read(fixed)?, read(block)?) {
+                ((fixed, None), (block, None)) if !block.is_empty() => (fixed, block),
+                _ => return Err("the brackets must hold the repeating digits, and only they".to_owned()),
+            }
+        }
+        None => {
+            let (mut digits, first_marked) = read(after)?;
+            let repeating = digits.split_off(first_marked.unwrap_or(digits.len()));
+            (digits, repeating)
+        }
+    };
+    if digits.len() + repeating.len() > CODE_DIGITS {
+        return Err(too_long());
+    }
+    digits.insert(0, first);
+    Ok(shortest(digits, repeating))
+}
+
+/// The digits, and the index of the first with a dot or bar above it.
+fn read(text: &str) -> Result<(Vec<Digit>, Option<usize>), String> {
+    let mut digits: Vec<Digit> = Vec::new();
+    let mut marked: Option<(usize, usize)> = None;
+    for symbol in text.chars() {
+        let bare = MARKED_LETTERS.0.chars().zip(MARKED_LETTERS.1.chars()).find(|pair| pair.0 == symbol);
+        match (bare.map_or(symbol, |pair| pair.1).to_digit(RADIX), digits.last_mut()) {
+            (Some(bits), _) => digits.push(Digit { bits: bits as u8, unequal: false }),
+            // With at most one heap left, "all different" says nothing.
+            (None, Some(last)) if symbol == '!' => last.unequal = last.most_parts() >= 2,
+            (None, Some(_)) if REPEAT_MARKS.contains(&symbol) => {}
+            _ => return Err(format!("{symbol:?} is not a digit; the digits are 0 to 9 and A to V")),
+        }
+        if bare.is_some() || REPEAT_MARKS.contains(&symbol) {
+            marked = Some((marked.map_or(digits.len() - 1, |(first, _)| first), digits.len()));
+        }
+        if digits.len() > CODE_DIGITS {
+            return Err(too_long());
+        }
+    }
+    match marked {
+        Some((_, end)) if end < digits.len() => Err("the repeating digits must end the code".to_owned()),
+        _ => Ok((digits, marked.map(|(first, _)| first))),
+    }
+}
+
+fn too_long() -> String {
+    format!("it is over the limit of {CODE_DIGITS} digits")
+}
+
+fn shortest(mut digits: Vec<Digit>, mut repeating: Vec<Digit>) -> Code {
+    let len = repeating.len();
+    let period = (1..len)
+        .find(|&period| len.is_multiple_of(period) && repeating[period..] == repeating[..len - period]);
+    repeating.truncate(period.unwrap_or(len));
+    if repeating.is_empty() {
+        repeating.push(Digit::default());
+    }
+    while digits.len() > 1 && digits.last() == repeating.last() {
+        digits.pop();
+        repeating.rotate_right(1);
+    }
+    if repeating == [Digit::default()] {
+        repeating.clear();
+    }
+    Code { digits, repeating }
+}
+
+/// A code's canonical spelling.
+pub(crate) struct Printed<'a>(pub(crate) &'a Code);
+
+impl fmt::Display for Printed<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fn spell(digits: &[Digit]) -> String {
+            let mut text = String::new();
+            for digit in digits {
+                text.extend(
+                    char::from_digit(digit.bits.into(), RADIX).map(|symbol| symbol.to_ascii_uppercase()),
+                );
+                text.extend(digit.unequal.then_some('!'));
+            }
+            text
+        }
+        let Code { digits, repeating } = self.0;
+        let mut text = format!("{}.{}", spell(&digits[..1]), spell(&digits[1..]));
+        if !repeating.is_empty() {
+            write!(text, "[{}]", spell(repeating))?;
+        } else if digits.len() == 1 {
+            text.push('0');
+        }
+        formatter.pad(&text)
+    }
+}

@@ -1,0 +1,91 @@
+//! From the text of a rule to its [`Spec`]. This file tells the kinds of rule apart; its children read them.
+
+pub(crate) mod code;
+pub(crate) mod names;
+pub(crate) mod set;
+
+use crate::error::{Error, Result, excerpt};
+use crate::limits::LINE_BYTES;
+use crate::spec::{Set, Spec};
+
+pub(crate) fn parse(rule: &str) -> Result<Spec> {
+    if rule.len() > LINE_BYTES {
+        return Err(Error::rule(rule, format!("it is over the limit of {LINE_BYTES} bytes")));
+    }
+    let text = rule.trim();
+    let spec = match text.split_once(':') {
+        Some((family, body)) => prefixed(family, body.trim()),
+        None => {
+            if let Some(readings) = readings(text) {
+                return Err(Error::AmbiguousRule { rule: excerpt(text), readings });
+            }
+            unprefixed(text)
+        }
+    };
+    spec.map_err(|reason| Error::rule(rule, reason))
+}
+
+/// The path in `sub:@FILE`.
+pub(crate) fn set_file(rule: &str) -> Option<&str> {
+    let (family, body) = rule.split_once(':')?;
+    body.trim().strip_prefix('@').filter(|_| names::fold(family) == "sub")
+}
+
+fn prefixed(family: &str, body: &str) -> Result<Spec, String> {
+    match names::fold(family).as_str() {
+        "sub" if body.starts_with('@') => Err("`parse` opens no files; use `Ruleset::resolve`".to_owned()),
+        "sub" if body.starts_with(char::is_alphabetic) => names::set(body).map(Spec::Subtraction),
+        "sub" => finite(body),
+        "allbut" => set::parse(body).map(Spec::AllBut),
+        _ => Err("the prefixes are `sub:` and `allbut:`".to_owned()),
+    }
+}
+
+fn finite(list: &str) -> Result<Spec, String> {
+    set::parse(list).map(|members| Spec::Subtraction(Set::Finite(members)))
+}
+
+fn unprefixed(text: &str) -> Result<Spec, String> {
+    if text.is_empty() {
+        return Err("it is empty; try 0.137, sub:squares or nondivisor".to_owned());
+    }
+    let list = text.strip_prefix(['S', 's']).map_or(text, |rest| rest.trim_start_matches([' ', '=']));
+    if list.starts_with(['(', '{', '[']) {
+        return finite(list);
+    }
+    if let Some(code) = code::with_decimal_comma(text).filter(|code| code.starts_with('0')) {
+        return code::parse(&code).map(Spec::Code);
+    }
+    if code::has_point(text) && !text.contains("..") {
+        return code::parse(text).map(Spec::Code);
+    }
+    if text.starts_with(|first: char| first.is_ascii_digit()) && !text.chars().all(char::is_alphanumeric) {
+        return finite(text);
+    }
+    names::game(text)
+}
+
+/// The games that a text with more than one reading could mean.
+fn readings(text: &str) -> Option<Vec<String>> {
+    let candidates = if let Some(digits) = text.strip_suffix("...").or_else(|| text.strip_suffix('…')) {
+        code::continuations(digits)
+    } else if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) {
+        vec![format!("0.{text}"), format!("{text}.0"), format!("sub:{text}")]
+    } else {
+        vec![code::with_decimal_comma(text)?, format!("sub:{text}")]
+    };
+    let mut readings: Vec<String> = Vec::new();
+    for candidate in candidates {
+        let reading = match candidate.strip_prefix("sub:") {
+            Some(list) => set::parse(list).map(|_| excerpt(&candidate)),
+            None => code::parse(&candidate).map(|code| excerpt(&code::Printed(&code).to_string())),
+        };
+        readings.extend(reading.ok().filter(|reading| !readings.contains(reading)));
+    }
+    (readings.len() > 1).then_some(readings)
+}
+
+/// The error for a valid rule that is parsed as the wrong family.
+pub(crate) fn wrong_family(rule: &str, family: &str) -> Error {
+    Error::rule(rule, format!("it is not {family}; a `Ruleset` takes any built-in game"))
+}

@@ -1,0 +1,68 @@
+//! Reading, checking and printing finite sets.
+
+use std::sync::Arc;
+
+use crate::error::excerpt;
+use crate::limits::SET_MEMBERS;
+use crate::natural::parse_u64;
+
+pub(super) fn parse(text: &str) -> Result<Arc<[u64]>, String> {
+    let bracketed = |(open, close): (char, char)| text.strip_prefix(open)?.strip_suffix(close);
+    let list = [('(', ')'), ('{', '}'), ('[', ']')].into_iter().find_map(bracketed).unwrap_or(text);
+    let mut members: Vec<u64> = Vec::new();
+    let separator = |symbol: char| symbol == ',' || symbol == ';' || symbol.is_whitespace();
+    for item in list.split(separator).filter(|item| !item.is_empty()) {
+        if item.contains("...") || item.contains('…') {
+            return Err("an ellipsis does not say how the set goes on; write a range such as 1..9".to_owned());
+        }
+        let (first, last) = match item.split_once("..") {
+            Some((first, last)) => (member(first)?, member(last.strip_prefix('=').unwrap_or(last))?),
+            None => member(item).map(|only| (only, only))?,
+        };
+        let beyond_first =
+            last.checked_sub(first).ok_or_else(|| format!("the range {item} runs backwards"))?;
+        if beyond_first >= (SET_MEMBERS - members.len()) as u64 {
+            return Err(too_many());
+        }
+        members.extend(first..=last);
+    }
+    checked(members)
+}
+
+fn member(text: &str) -> Result<u64, String> {
+    if text.len() > 1 && text.starts_with('0') {
+        return Err(format!(
+            "{:?} starts with 0; commas part members here, so write 1024, not 1,024",
+            excerpt(text)
+        ));
+    }
+    parse_u64(text).map_err(|reason| format!("member {:?}: {reason}", excerpt(text)))
+}
+
+/// The members in ascending order, without repeats.
+pub(crate) fn checked(members: impl IntoIterator<Item = u64>) -> Result<Arc<[u64]>, String> {
+    let mut members: Vec<u64> = members.into_iter().take(SET_MEMBERS + 1).collect();
+    if members.len() > SET_MEMBERS {
+        return Err(too_many());
+    }
+    members.sort_unstable();
+    members.dedup();
+    match members.first() {
+        None => Err("the set is empty".to_owned()),
+        Some(0) => Err("0 cannot be a member: taking 0 tokens does not shrink the heap".to_owned()),
+        Some(_) => Ok(members.into()),
+    }
+}
+
+fn too_many() -> String {
+    format!("the set is over the limit of {SET_MEMBERS} members")
+}
+
+pub(crate) fn print(prefix: &str, members: &[u64]) -> String {
+    let mut text = prefix.to_owned();
+    for (index, &member) in members.iter().enumerate() {
+        text.push(if index == 0 { ':' } else { ',' });
+        text.push_str(itoa::Buffer::new().format(member));
+    }
+    text
+}

@@ -1,0 +1,93 @@
+//! Take-and-break games in general.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::spelling::{self, code::Printed};
+use crate::error::{Error, Result};
+use crate::game::{Game, Moves, Seal};
+use crate::spec::{Code, MOST_PARTS, Spec};
+
+/// A game given by a code with digits up to V (31), `!` for unequal heaps, and repeating digits.
+///
+/// The digit at place j is about taking j tokens: if its bit i is set, the rest may be left as exactly i
+/// nonempty heaps. A code that is really octal, a subtraction set or an all-but game gets that family's engine
+/// and proofs.
+///
+/// ```
+/// use grundy::{GrundyTable, Nimber, TakeAndBreak};
+///
+/// let game: TakeAndBreak = "Grundy's game".parse()?;
+/// assert_eq!(game.to_string(), "4!.0");
+/// assert_eq!(GrundyTable::new(game, 1_223)?.get(1_222), Some(Nimber(0)));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct TakeAndBreak(pub(super) Code);
+
+impl Game for TakeAndBreak {
+    type Position = u64;
+
+    fn moves(&self, &heap: &u64, moves: &mut impl Moves<u64>) {
+        let code = &self.0;
+        let most_taken = if code.repeating.is_empty() { heap.min(code.digits.len() as u64) } else { heap };
+        for taken in 0..=most_taken {
+            let digit = code.digit(taken as usize);
+            for count in (0..=MOST_PARTS).filter(|&count| digit.leaves(count)) {
+                partitions(&mut [0; MOST_PARTS][..count], 0, heap - taken, digit.unequal.into(), moves);
+            }
+            if moves.has_enough(Seal) {
+                return;
+            }
+        }
+    }
+
+    fn spec(&self, _: Seal) -> Option<Spec> {
+        Some(self.0.spec())
+    }
+}
+
+/// Shares `rest` among `parts[filled..]` in every way that ascends by at least `gap`.
+fn partitions(parts: &mut [u64], filled: usize, rest: u64, gap: u64, moves: &mut impl Moves<u64>) {
+    let least = filled.checked_sub(1).map_or(1, |previous| parts[previous] + gap);
+    match parts.len() - filled {
+        0 if rest == 0 => moves.to_sum(parts),
+        1 if rest >= least => {
+            parts[filled] = rest;
+            moves.to_sum(parts);
+        }
+        0 | 1 => {}
+        open => {
+            for part in least..=rest / open as u64 {
+                if moves.has_enough(Seal) {
+                    return;
+                }
+                parts[filled] = part;
+                partitions(parts, filled + 1, rest - part, gap, moves);
+            }
+        }
+    }
+}
+
+impl FromStr for TakeAndBreak {
+    type Err = Error;
+
+    fn from_str(rule: &str) -> Result<Self> {
+        match spelling::parse(rule)? {
+            Spec::Code(code) => Ok(Self(code)),
+            _ => Err(spelling::wrong_family(rule, "a take-and-break code")),
+        }
+    }
+}
+
+impl fmt::Display for TakeAndBreak {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Printed(&self.0).fmt(formatter)
+    }
+}
+
+impl fmt::Debug for TakeAndBreak {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Code({self})")
+    }
+}

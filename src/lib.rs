@@ -1,0 +1,74 @@
+//! Exact Sprague–Grundy values, proved periods and winning moves for impartial games under normal play.
+//!
+//! ```
+//! use grundy::{GrundyTable, Nimber, Octal};
+//!
+//! let table = GrundyTable::new("0.137".parse::<Octal>()?, 1_000)?; // Dawson's Chess, heaps 0..1000
+//! assert_eq!(table.get(13), Some(Nimber(4)));
+//!
+//! let period = table.proved_period().unwrap();
+//! assert_eq!((period.preperiod(), period.period()), (52, 34));
+//! println!("{}", period.value(1_000_000_000_000_000_000));
+//! # Ok::<(), grundy::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Name a game | [`Ruleset`], or [`Octal`], [`TakeAndBreak`], [`Subtraction`], [`AllBut`], [`Nondivisor`], [`Nontotient`] |
+//! | Define your own | [`Game`], [`from_fn`], [`SubtractionSequence`] |
+//! | Compute values | [`GrundyTable`] for heaps, [`GrundyMap`] for any positions, [`Zeros`] for the losing heaps alone |
+//! | Find a period | [`GrundyTable::proved_period`], [`GrundyTable::period_report`], [`ObservedPeriod::find`] |
+//! | Answer for a huge heap | [`ProvedPeriod`], [`ProvedArithmeticPeriod`] |
+//! | Win a sum | `winning_move`, `winning_moves` and `move_to` on a table, a map or a proof |
+//! | Take statistics | [`Values`] |
+//! | Read and write files | [`Terms`], [`write_bfile`], [`write_csv`], [`write_npy`] |
+//! | Search a family | [`Sweep`] |
+//! | Control a long run | [`Options`], [`GrundyTable::resume`] |
+//!
+//! The feature `cli` builds the command `grundy`. It adds nothing to the library.
+
+mod budget;
+mod cells;
+mod check;
+mod engine;
+mod error;
+mod formats;
+mod game;
+mod games;
+mod limits;
+mod map;
+mod mex;
+mod natural;
+mod nimber;
+mod options;
+mod period;
+mod play;
+mod proved;
+mod rarity;
+mod spec;
+mod sweep;
+mod table;
+mod values;
+mod zeros;
+
+pub use check::{Alignment, Difference, Terms};
+pub use error::{CheckpointFault, Error, Result};
+pub use formats::write::{write_bfile, write_csv, write_npy};
+pub use game::{FromFn, Game, Heap, Moves, from_fn};
+pub use games::{
+    AllBut, NamedGame, Nondivisor, Nontotient, Octal, Ruleset, Subtraction, SubtractionSequence, TakeAndBreak,
+};
+pub use map::GrundyMap;
+pub use mex::mex;
+pub use natural::Natural;
+pub use nimber::Nimber;
+pub use options::{Options, Progress};
+pub use period::observed::{ObservedArithmeticPeriod, ObservedPeriod};
+pub use period::proof::Theorem;
+pub use period::report::{Finding, Pattern, PeriodReport};
+pub use play::Move;
+pub use proved::{ProvedArithmeticPeriod, ProvedPeriod};
+pub use sweep::{Family, Sweep, SweepRecord};
+pub use table::GrundyTable;
+pub use values::{Histogram, RareValues, Summary, Values};
+pub use zeros::Zeros;

@@ -1,0 +1,20 @@
+//! Every fixed limit on input. `docs/limits.md` lists them for users.
+
+/// Digits after the point in a code.
+pub(crate) const CODE_DIGITS: usize = 10_000;
+/// Members of a finite set.
+pub(crate) const SET_MEMBERS: usize = 1_000_000;
+/// Decimal digits in a number, after any power is worked out.
+pub(crate) const NUMBER_DIGITS: usize = 200_000;
+/// Bytes in a rule or in a line of a file.
+pub(crate) const LINE_BYTES: usize = 32 << 20;
+/// Rules in a family that is given by a pattern.
+pub(crate) const FAMILY_RULES: u64 = 1 << 40;
+/// Threads that may be asked for.
+pub(crate) const THREADS: usize = 4_096;
+/// Moves in one answer.
+pub(crate) const LISTED_MOVES: usize = 1_000_000;
+/// The largest value that a table or a map stores.
+pub(crate) const STORED_VALUE: u64 = u32::MAX as u64;
+/// Exceptions that a report lists.
+pub(crate) const LISTED_EXCEPTIONS: usize = 1_000;

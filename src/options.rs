@@ -1,0 +1,133 @@
+//! How a computation runs: threads, memory and progress.
+
+use std::fmt;
+use std::num::NonZero;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::thread::available_parallelism;
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, Result};
+use crate::limits::THREADS;
+
+type Callback = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync;
+
+/// How a computation runs. No option changes a value.
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use grundy::{GrundyTable, Options, Subtraction};
+///
+/// let options = Options::new().threads(2).memory_limit(1 << 30).on_progress(|progress| {
+///     if progress.elapsed.as_secs() < 60 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+/// });
+/// let mut table = GrundyTable::empty(Subtraction::squares());
+/// table.grow(10_000, &options)?;
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Options {
+    threads: usize,
+    pub(crate) memory_limit: Option<u64>,
+    on_progress: Option<Arc<Callback>>,
+}
+
+impl Options {
+    /// All cores, the memory that the machine has free, and no progress reports.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses at most this many threads, and never more than there are cores. 0 means all cores.
+    #[must_use]
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+
+    /// Fails with [`Error::OutOfMemory`] rather than hold more than this many bytes of values and working state.
+    #[must_use]
+    pub fn memory_limit(mut self, bytes: u64) -> Self {
+        self.memory_limit = Some(bytes);
+        self
+    }
+
+    /// Calls `callback` on the calling thread, soon after the work starts and then some twenty times a second.
+    /// If it returns `Break`, the call ends with [`Error::Cancelled`] and keeps what it has computed.
+    #[must_use]
+    pub fn on_progress(
+        mut self,
+        callback: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.on_progress = Some(Arc::new(callback));
+        self
+    }
+
+    /// The threads asked for, where 0 is all cores.
+    pub(crate) fn checked_threads(&self) -> Result<usize> {
+        match self.threads {
+            threads @ ..=THREADS => Ok(threads),
+            threads => Err(Error::argument(format!("{threads} threads is over the limit of {THREADS}"))),
+        }
+    }
+}
+
+/// The threads to run when `asked` are asked for. More than one a core would only take turns.
+pub(crate) fn usable_threads(asked: usize) -> usize {
+    let cores = || available_parallelism().map_or(1, NonZero::get);
+    match asked {
+        0 => cores(),
+        1 => 1,
+        _ => asked.min(cores()),
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Options");
+        fields
+            .field("threads", &self.threads)
+            .field("memory_limit", &self.memory_limit)
+            .finish_non_exhaustive()
+    }
+}
+
+/// How far a call has got: in heaps for a table, positions for a map, rules for a sweep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// How many are finished, counting those that a table held before the call.
+    pub done: u64,
+    /// How many there will be at most, if that is known.
+    pub total: Option<u64>,
+    /// The time since the call began.
+    pub elapsed: Duration,
+}
+
+/// Paces the progress callback through one call.
+pub(crate) struct Reporter<'a> {
+    options: &'a Options,
+    total: Option<u64>,
+    started: Instant,
+    next_report: Duration,
+}
+
+impl<'a> Reporter<'a> {
+    pub(crate) const INTERVAL: Duration = Duration::from_millis(50);
+
+    pub(crate) fn new(options: &'a Options, total: Option<u64>) -> Self {
+        Self { options, total, started: Instant::now(), next_report: Duration::ZERO }
+    }
+
+    /// Reports if a report is due, and returns the time since the start.
+    pub(crate) fn report(&mut self, done: u64) -> Result<Duration> {
+        let elapsed = self.started.elapsed();
+        if let Some(callback) = self.options.on_progress.as_ref().filter(|_| elapsed >= self.next_report) {
+            if callback(Progress { done, total: self.total, elapsed }).is_break() {
+                return Err(Error::Cancelled { done });
+            }
+            self.next_report = self.started.elapsed() + Self::INTERVAL;
+        }
+        Ok(elapsed)
+    }
+}

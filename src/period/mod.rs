@@ -1,0 +1,44 @@
+//! Periods: the search for one, the theorems that prove it, and the reports of what was found.
+
+pub(crate) mod observed;
+pub(crate) mod proof;
+pub(crate) mod report;
+mod search;
+
+use crate::cells::Cells;
+
+/// G(n + period) = G(n) + saltus for n ≥ preperiod. It makes no claim about how that is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shape {
+    pub(crate) preperiod: usize,
+    pub(crate) period: usize,
+    pub(crate) saltus: u64,
+}
+
+impl Shape {
+    /// The value of any heap, from the cells of the preperiod and one period. Only all-but games are proved to have
+    /// a saltus, and their values are at most their heaps, so this cannot overflow.
+    pub(crate) fn value(self, cells: &Cells, heap: u64) -> u64 {
+        let Some(past) = heap.checked_sub(self.preperiod as u64) else {
+            return cells.get(heap as usize).into();
+        };
+        let (cycles, phase) = (past / self.period as u64, past % self.period as u64);
+        u64::from(cells.get(self.preperiod + phase as usize)) + cycles * self.saltus
+    }
+
+    /// The indices before the preperiod where the period, continued backwards, does not hold.
+    /// `agrees` is given an index, its counterpart in the first period, and the rise between them.
+    pub(crate) fn exceptions(self, agrees: impl Fn(usize, usize, u128) -> bool) -> impl Iterator<Item = u64> {
+        let mut cycles = self.preperiod.div_ceil(self.period);
+        let differs = move |&index: &usize| {
+            cycles -= usize::from(index + cycles * self.period == self.preperiod + self.period);
+            !agrees(index, index + cycles * self.period, cycles as u128 * u128::from(self.saltus))
+        };
+        (0..self.preperiod).filter(differs).map(|index| index as u64)
+    }
+
+    /// The exceptions of a sequence of numbers.
+    pub(crate) fn exceptions_among(self, term: impl Fn(usize) -> u64) -> impl Iterator<Item = u64> {
+        self.exceptions(move |index, later, rise| u128::from(term(index)) + rise == u128::from(term(later)))
+    }
+}

@@ -1,0 +1,118 @@
+//! Periods that a finite sequence shows, with no claim about what follows it.
+
+use std::fmt;
+
+use bitvec::vec::BitVec;
+
+use super::Shape;
+use super::search::repeating_end;
+
+/// The least period whose preperiod and first cycle lie in the first half, so that the second half tests it.
+pub(crate) fn plain<T: Ord>(len: usize, term: impl Fn(usize) -> T) -> Option<Shape> {
+    repeating_end(len, len.div_ceil(2), term)
+}
+
+/// The same for the differences between terms, if they add up to a rise.
+pub(crate) fn arithmetic(len: usize, term: impl Fn(usize) -> u64) -> Option<Shape> {
+    let shape = plain(len.checked_sub(1)?, |index| i128::from(term(index + 1)) - i128::from(term(index)))?;
+    let saltus = term(shape.preperiod + shape.period).checked_sub(term(shape.preperiod))?;
+    (saltus > 0).then_some(Shape { saltus, ..shape })
+}
+
+#[derive(Clone, PartialEq, Eq)]
+struct Observation {
+    shape: Shape,
+    is_exception: BitVec,
+}
+
+impl Observation {
+    fn new(shape: Shape, exceptions: impl Iterator<Item = u64>) -> Self {
+        let mut is_exception = BitVec::repeat(false, shape.preperiod);
+        exceptions.for_each(|index| is_exception.set(index as usize, true));
+        Self { shape, is_exception }
+    }
+}
+
+impl fmt::Debug for Observation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.shape.fmt(formatter)
+    }
+}
+
+/// A period that holds to the end of a finite sequence. It is a conjecture: the next term may break it.
+///
+/// A period counts as observed if its preperiod and its first cycle lie within the first half of the sequence.
+///
+/// ```
+/// use grundy::ObservedPeriod;
+///
+/// let period = ObservedPeriod::find(b"xbababab").unwrap();
+/// assert_eq!((period.preperiod(), period.period()), (1, 2));
+/// assert_eq!(ObservedPeriod::find(b"abcdab"), None);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ObservedPeriod(Observation);
+
+impl ObservedPeriod {
+    /// The least such period of any slice, in linear time.
+    pub fn find<T: Ord>(terms: &[T]) -> Option<Self> {
+        Self::of(terms.len(), |index| &terms[index])
+    }
+
+    pub(crate) fn of<T: Ord>(len: usize, term: impl Fn(usize) -> T) -> Option<Self> {
+        let shape = plain(len, &term)?;
+        Some(Self(Observation::new(shape, shape.exceptions(|index, later, _| term(index) == term(later)))))
+    }
+}
+
+/// A rule a(n + period) = a(n) + saltus, with a positive saltus, that holds to the end of a finite sequence.
+/// Like an [`ObservedPeriod`], it is a conjecture.
+///
+/// ```
+/// use grundy::ObservedArithmeticPeriod;
+///
+/// let period = ObservedArithmeticPeriod::find(&[1_u64, 0, 4, 3, 7, 6, 10]).unwrap();
+/// assert_eq!((period.preperiod(), period.period(), period.saltus()), (0, 2, 3));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ObservedArithmeticPeriod(Observation);
+
+impl ObservedArithmeticPeriod {
+    /// The least such period of any slice of numbers or nimbers, in linear time.
+    pub fn find<T: Copy + Into<u64>>(terms: &[T]) -> Option<Self> {
+        Self::of(terms.len(), |index| terms[index].into())
+    }
+
+    pub(crate) fn of(len: usize, term: impl Fn(usize) -> u64) -> Option<Self> {
+        let shape = arithmetic(len, &term)?;
+        Some(Self(Observation::new(shape, shape.exceptions_among(term))))
+    }
+
+    /// The rise over one period.
+    pub fn saltus(&self) -> u64 {
+        self.0.shape.saltus
+    }
+}
+
+macro_rules! observed {
+    ($($kind:ty),*) => {$(
+        impl $kind {
+            /// The first index from which the period holds.
+            pub fn preperiod(&self) -> u64 {
+                self.0.shape.preperiod as u64
+            }
+
+            /// The length of one cycle.
+            pub fn period(&self) -> u64 {
+                self.0.shape.period as u64
+            }
+
+            /// The indices, ascending, whose terms differ from the period continued backwards.
+            pub fn exceptions(&self) -> impl Iterator<Item = u64> {
+                self.0.is_exception.iter_ones().map(|index| index as u64)
+            }
+        }
+    )*};
+}
+
+observed!(ObservedPeriod, ObservedArithmeticPeriod);

@@ -1,0 +1,112 @@
+//! What is known about a table's period, as plain data to print or keep.
+
+use super::Shape;
+use super::proof::{Proof, Theorem};
+use crate::limits::LISTED_EXCEPTIONS;
+
+/// The best that can be said about the period of a table's values or outcomes.
+///
+/// ```
+/// use grundy::{Finding, GrundyTable, Octal, Theorem};
+///
+/// let report = GrundyTable::new("0.77".parse::<Octal>()?, 1_000)?.period_report();
+/// let Finding::Proved(pattern, Theorem::GuySmith) = report.finding else { unreachable!() };
+/// assert_eq!((pattern.preperiod(), pattern.period(), report.exception_count), (71, 12, 14));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PeriodReport {
+    /// The period, and how it is known.
+    pub finding: Finding,
+    /// How many heaps before the preperiod differ from the period continued backwards.
+    pub exception_count: u64,
+    /// The first 1,000 of them.
+    pub exceptions: Vec<u64>,
+    /// The values that the proof rests on, or without one, the values that were searched.
+    pub heaps: u64,
+}
+
+/// A period, and how it is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Finding {
+    /// It holds for every heap from the preperiod on.
+    Proved(Pattern, Theorem),
+    /// It holds to the end of the table, and may fail beyond.
+    Observed(Pattern),
+    /// The table shows no period.
+    Nothing,
+}
+
+/// How a sequence repeats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pattern {
+    /// G(n + period) = G(n).
+    #[non_exhaustive]
+    Plain {
+        /// The first heap from which it holds.
+        preperiod: u64,
+        /// The least period.
+        period: u64,
+    },
+    /// G(n + period) = G(n) + saltus.
+    #[non_exhaustive]
+    Arithmetic {
+        /// The first heap from which it holds.
+        preperiod: u64,
+        /// The least period.
+        period: u64,
+        /// The rise over one period, never 0.
+        saltus: u64,
+    },
+}
+
+impl Pattern {
+    /// The first heap from which the pattern holds.
+    pub fn preperiod(self) -> u64 {
+        let (Self::Plain { preperiod, .. } | Self::Arithmetic { preperiod, .. }) = self;
+        preperiod
+    }
+
+    /// The least period.
+    pub fn period(self) -> u64 {
+        let (Self::Plain { period, .. } | Self::Arithmetic { period, .. }) = self;
+        period
+    }
+
+    /// The rise over one period: 0 for a plain one.
+    pub fn saltus(self) -> u64 {
+        if let Self::Arithmetic { saltus, .. } = self { saltus } else { 0 }
+    }
+
+    fn new(shape: Shape) -> Self {
+        let (preperiod, period) = (shape.preperiod as u64, shape.period as u64);
+        match shape.saltus {
+            0 => Self::Plain { preperiod, period },
+            saltus => Self::Arithmetic { preperiod, period, saltus },
+        }
+    }
+}
+
+impl PeriodReport {
+    /// Reports the proof if there is one, else what `observe` finds among the `len` terms.
+    pub(crate) fn new(
+        proof: Option<Proof>,
+        observe: impl FnOnce() -> Option<Shape>,
+        len: usize,
+        term: impl Fn(usize) -> u64,
+    ) -> Self {
+        let heaps = proof.map_or(len, |proof| proof.heaps) as u64;
+        let Some(shape) = proof.map(|proof| proof.shape).or_else(observe) else {
+            return Self { finding: Finding::Nothing, exception_count: 0, exceptions: Vec::new(), heaps };
+        };
+        let pattern = Pattern::new(shape);
+        let finding =
+            proof.map_or(Finding::Observed(pattern), |proof| Finding::Proved(pattern, proof.theorem));
+        let mut all = shape.exceptions_among(term);
+        let exceptions: Vec<u64> = all.by_ref().take(LISTED_EXCEPTIONS).collect();
+        Self { finding, exception_count: (exceptions.len() + all.count()) as u64, exceptions, heaps }
+    }
+}

@@ -1,0 +1,137 @@
+//! Values and moves of heaps of any size, from a proved period.
+//!
+//! A huge heap has the same options as a stand-in that is a whole number of periods smaller, except that those
+//! periods must be shared among the parts that lie in the periodic range.
+
+use std::collections::BTreeSet;
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+use super::{Move, Wanted, heap_options, moves_to_value, too_many_moves};
+use crate::cells::Cells;
+use crate::error::Result;
+use crate::games::Ruleset;
+use crate::limits::LISTED_MOVES;
+use crate::period::Shape;
+use crate::period::proof::Proof;
+use crate::spec::Spec;
+
+pub(crate) struct Player<'a> {
+    pub(crate) spec: &'a Spec,
+    pub(crate) cells: &'a Cells,
+    pub(crate) proof: Proof,
+}
+
+impl Player<'_> {
+    pub(crate) fn value(&self, heap: &BigUint) -> BigUint {
+        let Shape { preperiod, period, saltus } = self.proof.shape;
+        match u64::try_from(heap) {
+            Ok(heap) => self.proof.shape.value(self.cells, heap).into(),
+            Err(_) => {
+                let (cycles, phase) = (heap - preperiod).div_rem(&period.into());
+                cycles * saltus + self.cells.get(preperiod + low_word(&phase) as usize)
+            }
+        }
+    }
+
+    pub(crate) fn moves(&self, sum: &[BigUint], goal: BigUint, wanted: Wanted) -> Result<Vec<Move<BigUint>>> {
+        let values: Vec<BigUint> = sum.iter().map(|heap| self.value(heap)).collect();
+        moves_to_value(sum, &values, goal, wanted, |heap, target| {
+            let mut options = match (self.spec, u64::try_from(target)) {
+                (Spec::AllBut(excluded), _) => self.all_but_options(excluded, heap, target),
+                (_, Ok(target)) => self.periodic_options(heap, target, wanted)?,
+                _ => Vec::new(),
+            };
+            options.sort();
+            options.truncate(wanted.enough());
+            Ok(options)
+        })
+    }
+
+    /// Each heap of the preperiod and of the first cycle stands for at most one heap of the target value.
+    fn all_but_options(&self, excluded: &[u64], heap: &BigUint, target: &BigUint) -> Vec<Vec<BigUint>> {
+        let Shape { preperiod, period, saltus } = self.proof.shape;
+        let of_target_value = (0..preperiod + period).filter_map(|first| {
+            let value = BigUint::from(self.cells.get(first));
+            let (cycles, rest) = (value <= *target).then(|| (target - &value).div_rem(&saltus.into()))?;
+            (value == *target || first >= preperiod && rest == BigUint::ZERO).then(|| cycles * period + first)
+        });
+        let is_allowed = |left: &BigUint| {
+            left < heap
+                && !u64::try_from(heap - left).is_ok_and(|taken| excluded.binary_search(&taken).is_ok())
+        };
+        of_target_value
+            .filter(is_allowed)
+            .map(|left| if left == BigUint::ZERO { vec![] } else { vec![left] })
+            .collect()
+    }
+
+    fn periodic_options(&self, heap: &BigUint, target: u64, wanted: Wanted) -> Result<Vec<Vec<BigUint>>> {
+        let Some(game) = Ruleset::from_spec(self.spec.clone()) else { return Ok(Vec::new()) };
+        let shape = self.proof.shape;
+        let (start, period) = (shape.preperiod.max(1) as u64, shape.period as u64);
+        let value_of = |part: u64| shape.value(self.cells, part);
+        // From here on, each option has a part in the periodic range, and every kind of option occurs.
+        let least = BigUint::from(self.proof.heaps as u64 + 1);
+        let cycles = if *heap > least { (heap - &least) / period } else { BigUint::ZERO };
+        let stand_in = low_word(&(heap - &cycles * period));
+
+        let mut options: BTreeSet<Vec<BigUint>> = BTreeSet::new();
+        let mut kinds = BTreeSet::new();
+        let found = heap_options(&game, stand_in, target, wanted, value_of);
+        if found.len() > LISTED_MOVES {
+            return Err(too_many_moves());
+        }
+        for parts in found {
+            if cycles == BigUint::ZERO || wanted == Wanted::One {
+                let mut parts: Vec<BigUint> = parts.into_iter().map(BigUint::from).collect();
+                parts.iter_mut().rev().take(1).for_each(|largest| *largest += &cycles * period);
+                options.insert(parts);
+                continue;
+            }
+            // Options that take as many tokens, and whose parts agree up to whole periods, are of one kind.
+            let taken = stand_in - parts.iter().sum::<u64>();
+            let first_cycle = |part: u64| if part < start { part } else { start + (part - start) % period };
+            let mut kind: Vec<u64> = parts.into_iter().map(first_cycle).collect();
+            kind.sort_unstable();
+            if kinds.insert((taken, kind.clone())) {
+                let spare = (heap - taken - kind.iter().sum::<u64>()) / period;
+                let unequal = matches!(self.spec, Spec::Code(code) if code.digit(taken as usize).unequal);
+                let fixed = kind.partition_point(|&part| part < start);
+                let parts: Vec<BigUint> = kind.into_iter().map(BigUint::from).collect();
+                share(parts, fixed, spare, period, unequal, &mut options)?;
+            }
+        }
+        Ok(options.into_iter().collect())
+    }
+}
+
+/// Adds every option that shares `spare` periods among the parts from index `first` on.
+fn share(
+    mut parts: Vec<BigUint>,
+    first: usize,
+    mut spare: BigUint,
+    period: u64,
+    unequal: bool,
+    options: &mut BTreeSet<Vec<BigUint>>,
+) -> Result<()> {
+    if options.len() > LISTED_MOVES || first + 1 < parts.len() && spare > BigUint::from(4 * LISTED_MOVES) {
+        return Err(too_many_moves());
+    }
+    while first + 1 < parts.len() && spare > BigUint::ZERO {
+        share(parts.clone(), first + 1, spare.clone(), period, unequal, options)?;
+        parts[first] += period;
+        spare -= 1_u8;
+    }
+    parts[first] += spare * period;
+    parts.sort();
+    if !unequal || parts.windows(2).all(|pair| pair[0] != pair[1]) {
+        options.insert(parts);
+    }
+    Ok(())
+}
+
+fn low_word(number: &BigUint) -> u64 {
+    number.iter_u64_digits().next().unwrap_or(0)
+}

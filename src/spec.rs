@@ -1,0 +1,153 @@
+//! The built-in rules as plain data: where the games and the engines meet.
+
+use std::fmt;
+use std::iter::successors;
+use std::sync::Arc;
+
+/// A built-in game's rule.
+#[derive(Clone, Debug)]
+pub enum Spec {
+    Code(Code),
+    Subtraction(Set),
+    Sequence(Sequence),
+    /// The amounts that may not be taken, ascending.
+    AllBut(Arc<[u64]>),
+    Nondivisor,
+    Nontotient,
+}
+
+/// The most heaps that one move may leave.
+pub(crate) const MOST_PARTS: usize = 4;
+
+/// What may be left after taking a given number of tokens.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Digit {
+    /// Bit i: the rest may be left as exactly i nonempty heaps.
+    pub(crate) bits: u8,
+    pub(crate) unequal: bool,
+}
+
+impl Digit {
+    const SUBTRACT: Self = Self { bits: 3, unequal: false };
+
+    pub(crate) fn leaves(self, parts: usize) -> bool {
+        self.bits >> parts & 1 == 1
+    }
+
+    pub(crate) fn most_parts(self) -> usize {
+        self.bits.max(1).ilog2() as usize
+    }
+}
+
+/// A take-and-break code in its shortest form.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Code {
+    /// Indexed by place: the digit before the point is at 0.
+    pub(crate) digits: Vec<Digit>,
+    /// What follows `digits` for ever; empty for a finite code.
+    pub(crate) repeating: Vec<Digit>,
+}
+
+impl Code {
+    pub(crate) fn digit(&self, place: usize) -> Digit {
+        match place.checked_sub(self.digits.len()) {
+            None => self.digits[place],
+            Some(_) if self.repeating.is_empty() => Digit::default(),
+            Some(past) => self.repeating[past % self.repeating.len()],
+        }
+    }
+
+    pub(crate) fn all_digits(&self) -> impl Iterator<Item = Digit> {
+        self.digits.iter().chain(&self.repeating).copied()
+    }
+
+    pub(crate) fn most_parts(&self) -> usize {
+        self.all_digits().map(Digit::most_parts).max().unwrap_or(0)
+    }
+
+    pub(crate) fn is_octal(&self) -> bool {
+        self.repeating.is_empty() && self.all_digits().all(|digit| digit.bits < 8 && !digit.unequal)
+    }
+
+    /// The places in `digits` whose digit may leave exactly `parts` heaps.
+    pub(crate) fn places_leaving(&self, parts: usize) -> impl Iterator<Item = usize> {
+        (0..self.digits.len()).filter(move |&place| self.digits[place].leaves(parts))
+    }
+
+    /// The parity that the places of all splits in two share, if they do.
+    pub(crate) fn split_parity(&self) -> Option<usize> {
+        let parity = self.places_leaving(2).next()? % 2;
+        let shared = self.places_leaving(2).all(|place| place % 2 == parity);
+        (shared && self.repeating.is_empty() && self.most_parts() == 2).then_some(parity)
+    }
+
+    /// The same game as a subtraction or all-but game where it is one, since those have better engines.
+    pub(crate) fn spec(&self) -> Spec {
+        let places = |wanted: Digit| {
+            (1..self.digits.len())
+                .filter(|&place| self.digits[place] == wanted)
+                .map(|place| place as u64)
+                .collect()
+        };
+        let subtracts = self.all_digits().all(|digit| digit.bits == 0 || digit == Digit::SUBTRACT);
+        match self.repeating.as_slice() {
+            [] if subtracts => Spec::Subtraction(Set::Finite(places(Digit::SUBTRACT))),
+            [_] if subtracts => Spec::AllBut(places(Digit::default())),
+            _ => Spec::Code(self.clone()),
+        }
+    }
+}
+
+/// The members of a set, ascending.
+pub(crate) type Members = Box<dyn Iterator<Item = u64> + Send + Sync>;
+
+/// A subtraction set that has a spelling.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Set {
+    /// Ascending, without 0.
+    Finite(Arc<[u64]>),
+    Squares,
+    Cubes,
+    Triangular,
+    Fibonacci,
+    Factorials,
+    Primes,
+    PowersOfTwo,
+}
+
+impl Set {
+    /// An infinite set ends where `u64` does.
+    pub(crate) fn members(&self) -> Members {
+        match self.clone() {
+            Self::Finite(members) => Box::new((0..members.len()).map(move |index| members[index])),
+            Self::Squares => Box::new((1_u64..).map_while(|root| root.checked_pow(2))),
+            Self::Cubes => Box::new((1_u64..).map_while(|root| root.checked_pow(3))),
+            Self::Triangular => running(0, u64::checked_add),
+            Self::Factorials => running(1, u64::checked_mul),
+            Self::Fibonacci => {
+                let pairs = successors(Some((1_u64, 1)), |&(low, high)| Some((high, low.checked_add(high)?)));
+                Box::new(pairs.map(|(_, high)| high))
+            }
+            Self::Primes => Box::new(primal::Primes::all().map(|prime| prime as u64)),
+            Self::PowersOfTwo => Box::new((0..u64::BITS).map(|exponent| 1 << exponent)),
+        }
+    }
+}
+
+/// The running totals of 1, 2, 3, … under `combine`.
+fn running(start: u64, combine: fn(u64, u64) -> Option<u64>) -> Members {
+    Box::new((1..).scan(start, move |total, next| {
+        *total = combine(*total, next)?;
+        Some(*total)
+    }))
+}
+
+/// A caller's subtraction set. Nothing has checked that it ascends.
+#[derive(Clone)]
+pub struct Sequence(pub(crate) Arc<dyn Fn() -> Members + Send + Sync>);
+
+impl fmt::Debug for Sequence {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("..")
+    }
+}

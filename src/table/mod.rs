@@ -1,0 +1,141 @@
+//! The table of a heap game's values. Its children add growth, periods, moves and files.
+
+mod grow;
+mod moves;
+mod periods;
+mod storage;
+
+use std::fmt;
+use std::ops::RangeBounds;
+use std::sync::{Arc, OnceLock};
+
+use crate::cells::Cells;
+use crate::engine;
+use crate::error::{Error, Result};
+use crate::game::{Game, Heap, Seal};
+use crate::nimber::Nimber;
+use crate::options::Options;
+use crate::period::proof::Proof;
+use crate::spec::Spec;
+use crate::values::{Values, bounds};
+pub(crate) use grow::Goal;
+
+/// The values of heaps 0, 1, 2, … of a game whose every move leaves smaller heaps.
+///
+/// A built-in game runs on its tuned engine, and any other on the generic one. The values take one, two or four
+/// bytes each, as they need. After an error, a cancellation or a panic in your game, the table holds a correct
+/// prefix and can grow on.
+///
+/// ```
+/// use grundy::{GrundyTable, Nimber, Octal, Options};
+///
+/// let mut table = GrundyTable::new("Kayles".parse::<Octal>()?, 20)?;
+/// assert_eq!(table.get(11), Some(Nimber(6)));
+/// assert_eq!(table.winning_move(&[1, 11])?.unwrap().to, [3, 7]);
+///
+/// assert!(table.grow_until_periodic(1_000_000, &Options::new())?);
+/// assert_eq!(table.proved_period().unwrap().period(), 12);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub struct GrundyTable<G> {
+    game: G,
+    spec: Option<Spec>,
+    /// Shared with the proofs that were handed out.
+    cells: Arc<Cells>,
+    /// Taken out during growth, so that a failure or a panic drops it.
+    engine: Option<grow::EngineState>,
+    /// The search for a proof at the present length.
+    proof: OnceLock<Option<Proof>>,
+    autosave: Option<storage::Autosave>,
+}
+
+impl<G: Game<Position: Heap>> GrundyTable<G> {
+    /// The values of heaps `0..len`, computed with the default [`Options`].
+    ///
+    /// # Errors
+    /// As for [`grow`](Self::grow).
+    pub fn new(game: G, len: u64) -> Result<Self> {
+        let mut table = Self::empty(game);
+        table.grow(len, &Options::new())?;
+        Ok(table)
+    }
+
+    /// A table with no values yet.
+    pub fn empty(game: G) -> Self {
+        let spec = game.spec(Seal);
+        let cells = engine::cells_for(spec.as_ref());
+        Self::from_parts(game, spec, Arc::new(cells))
+    }
+}
+
+impl<G> GrundyTable<G> {
+    fn from_parts(game: G, spec: Option<Spec>, cells: Arc<Cells>) -> Self {
+        Self { game, spec, cells, engine: None, proof: OnceLock::new(), autosave: None }
+    }
+
+    /// The game.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The number of heaps whose values are held.
+    pub fn len(&self) -> u64 {
+        self.cells.len() as u64
+    }
+
+    /// Whether no value is held.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The value of a heap, or `None` beyond the table.
+    #[inline]
+    pub fn get(&self, heap: u64) -> Option<Nimber> {
+        (heap < self.len()).then(|| Nimber(self.cells.get(heap as usize).into()))
+    }
+
+    /// All the values held, from heap 0.
+    pub fn values(&self) -> Values<'_> {
+        Values::new(&self.cells, None, self.spec.as_ref(), (0, self.len().into()))
+    }
+
+    /// The values of a range of heaps. It may go beyond the table if the table proves a period. An open range ends
+    /// with the table.
+    ///
+    /// # Errors
+    /// [`Error::BeyondTable`] if the range goes beyond the table and no period is proved.
+    pub fn values_in(&self, heaps: impl RangeBounds<u64>) -> Result<Values<'_>> {
+        let (start, end) = bounds(heaps, self.len().into());
+        let proof = if start < end { self.proof_to_reach((end - 1) as u64)? } else { None };
+        Ok(Values::new(&self.cells, proof.map(|proof| proof.shape), self.spec.as_ref(), (start, end)))
+    }
+
+    pub(crate) fn into_cells(self) -> Arc<Cells> {
+        self.cells
+    }
+
+    /// `None` if the heap is in the table.
+    fn proof_to_reach(&self, heap: u64) -> Result<Option<Proof>> {
+        if heap < self.len() {
+            return Ok(None);
+        }
+        self.proof().map(Some).ok_or(Error::BeyondTable { heap, len: self.len() })
+    }
+}
+
+/// A clone shares the values until either table grows. It does not save to the original's checkpoint.
+impl<G: Clone> Clone for GrundyTable<G> {
+    fn clone(&self) -> Self {
+        Self::from_parts(self.game.clone(), self.spec.clone(), self.cells.clone())
+    }
+}
+
+impl<G: fmt::Debug> fmt::Debug for GrundyTable<G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("GrundyTable")
+            .field("game", &self.game)
+            .field("len", &self.len())
+            .finish_non_exhaustive()
+    }
+}

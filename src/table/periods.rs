@@ -1,0 +1,73 @@
+//! The periods of a table.
+
+use super::GrundyTable;
+use crate::cells::with_cells;
+use crate::period::observed::{self, ObservedArithmeticPeriod, ObservedPeriod};
+use crate::period::proof::{self, Proof};
+use crate::period::report::PeriodReport;
+use crate::proved::{Proved, ProvedArithmeticPeriod, ProvedPeriod};
+
+impl<G> GrundyTable<G> {
+    /// The least period and preperiod, if the values held prove them.
+    ///
+    /// Finite codes and finite subtraction sets can be proved periodic. Your own games cannot, since a proof needs
+    /// to know the rules: see [`observed_period`](Self::observed_period).
+    pub fn proved_period(&self) -> Option<ProvedPeriod> {
+        self.proved().filter(|proved| proved.proof.shape.saltus == 0).map(ProvedPeriod)
+    }
+
+    /// The least arithmetic period, if the values held prove it. Only all-but games, Nim among them, have one.
+    pub fn proved_arithmetic_period(&self) -> Option<ProvedArithmeticPeriod> {
+        self.proved().filter(|proved| proved.proof.shape.saltus > 0).map(ProvedArithmeticPeriod)
+    }
+
+    /// The least period that the values held show, for any game. It may fail beyond the table.
+    pub fn observed_period(&self) -> Option<ObservedPeriod> {
+        with_cells!(&*self.cells, value_of => ObservedPeriod::of(self.cells.len(), value_of))
+    }
+
+    /// The least arithmetic period that the values held show, for any game. It may fail beyond the table.
+    pub fn observed_arithmetic_period(&self) -> Option<ObservedArithmeticPeriod> {
+        ObservedArithmeticPeriod::of(self.cells.len(), |heap| self.cells.get(heap).into())
+    }
+
+    /// The proved period of the values, or else the observed one, plain or arithmetic.
+    pub fn period_report(&self) -> PeriodReport {
+        let len = self.cells.len();
+        with_cells!(&*self.cells, value_of => {
+            let term = |heap: usize| u64::from(value_of(heap));
+            let observe = || observed::plain(len, value_of).or_else(|| observed::arithmetic(len, term));
+            PeriodReport::new(self.proof(), observe, len, term)
+        })
+    }
+
+    /// The proved period of wins and losses, or else the observed one.
+    ///
+    /// ```
+    /// use grundy::{Finding, GrundyTable, Subtraction};
+    ///
+    /// let table = GrundyTable::new(Subtraction::new([4, 6, 11, 14])?, 1_000)?;
+    /// assert_eq!(table.proved_period().unwrap().period(), 34);
+    /// assert!(matches!(table.outcome_report().finding, Finding::Proved(pattern, _) if pattern.period() == 17));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn outcome_report(&self) -> PeriodReport {
+        let len = self.cells.len();
+        with_cells!(&*self.cells, value_of => {
+            let wins = |heap: usize| u64::from(value_of(heap) != 0);
+            PeriodReport::new(self.outcome_proof(), || observed::plain(len, wins), len, wins)
+        })
+    }
+
+    pub(super) fn proof(&self) -> Option<Proof> {
+        *self.proof.get_or_init(|| proof::of_values(self.spec.as_ref()?, &self.cells))
+    }
+
+    pub(super) fn outcome_proof(&self) -> Option<Proof> {
+        proof::of_outcomes(self.spec.as_ref()?, &self.cells, || self.proof())
+    }
+
+    pub(super) fn proved(&self) -> Option<Proved> {
+        Some(Proved { proof: self.proof()?, spec: self.spec.clone()?, cells: self.cells.clone() })
+    }
+}

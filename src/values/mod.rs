@@ -1,0 +1,198 @@
+//! A range of values, from a table or through a proof.
+
+mod stats;
+
+use std::fmt;
+use std::iter::FusedIterator;
+use std::num::NonZero;
+use std::ops::{Bound, RangeBounds};
+
+use num_integer::Integer;
+
+use crate::cells::Cells;
+use crate::nimber::Nimber;
+use crate::period::Shape;
+use crate::spec::Spec;
+pub use stats::{Histogram, RareValues, Summary};
+
+/// The values of a range of heaps: an iterator, and the questions that can be asked of it.
+///
+/// It comes from a table or from a proof. Through a proof, the statistics take time for one period only, however
+/// long the range is. They cover the values that the iterator has yet to yield.
+///
+/// ```
+/// use grundy::{GrundyTable, Nimber, Octal};
+///
+/// let table = GrundyTable::new("0.07".parse::<Octal>()?, 1_000)?;
+/// assert_eq!(table.values().nth(4), Some(Nimber(2)));
+/// assert_eq!(table.values().zeros().take(4).collect::<Vec<_>>(), [0, 1, 5, 9]);
+/// assert_eq!(table.values_in(..=1_000_000)?.summary().zeros, 147_063);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Values<'a> {
+    cells: &'a Cells,
+    /// Proved, and present whenever the range goes beyond the cells.
+    shape: Option<Shape>,
+    spec: Option<&'a Spec>,
+    next: u64,
+    step: u64,
+    /// Up to 2^64.
+    remaining: u128,
+}
+
+/// The first heap of a range, and the one after its last.
+pub(crate) fn bounds(heaps: impl RangeBounds<u64>, unbounded_end: u128) -> (u128, u128) {
+    let start = match heaps.start_bound() {
+        Bound::Included(&heap) => heap.into(),
+        Bound::Excluded(&heap) => u128::from(heap) + 1,
+        Bound::Unbounded => 0,
+    };
+    let end = match heaps.end_bound() {
+        Bound::Included(&heap) => u128::from(heap) + 1,
+        Bound::Excluded(&heap) => heap.into(),
+        Bound::Unbounded => unbounded_end,
+    };
+    (start, end)
+}
+
+impl<'a> Values<'a> {
+    pub(crate) fn new(
+        cells: &'a Cells,
+        shape: Option<Shape>,
+        spec: Option<&'a Spec>,
+        (start, end): (u128, u128),
+    ) -> Self {
+        Self { cells, shape, spec, next: start as u64, step: 1, remaining: end.saturating_sub(start) }
+    }
+
+    /// The first value and every `step`-th after it. Unlike [`Iterator::step_by`], the result is still a `Values`.
+    #[must_use]
+    pub fn every(self, step: NonZero<u64>) -> Self {
+        // A step that overflows leaves at most one value, so it is never taken.
+        let remaining = self.remaining.div_ceil(step.get().into());
+        Self { step: self.step.saturating_mul(step.get()), remaining, ..self }
+    }
+
+    /// Each heap with its value.
+    pub fn with_heaps(mut self) -> impl Iterator<Item = (u64, Nimber)> + Clone + use<'a> {
+        std::iter::from_fn(move || Some((self.next, self.next()?)))
+    }
+
+    /// The heaps of value 0, which the player to move loses.
+    pub fn zeros(self) -> impl Iterator<Item = u64> + use<'a> {
+        let opening = self.opening();
+        // Stop after one cycle unless later ones bring more.
+        let recurs = opening.rise == 0 && self.first_cycle().any(|value| value == Nimber::ZERO);
+        let values = if recurs { self } else { self.truncated(opening.head + opening.cycle) };
+        values.with_heaps().filter(|&(_, value)| value == Nimber::ZERO).map(|(heap, _)| heap)
+    }
+
+    /// Each heap whose value exceeds all those before it in the range, with that value.
+    ///
+    /// ```
+    /// use grundy::{GrundyTable, Subtraction};
+    ///
+    /// let table = GrundyTable::new(Subtraction::squares(), 100)?;
+    /// let heaps: Vec<u64> = table.values().records().map(|(heap, _)| heap).collect();
+    /// assert_eq!(heaps, [0, 1, 4, 25, 28, 29, 75]);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn records(self) -> impl Iterator<Item = (u64, Nimber)> + use<'a> {
+        let opening = self.opening();
+        let values = if opening.rise == 0 { self.truncated(opening.head + opening.cycle) } else { self };
+        let mut record = None;
+        values.with_heaps().filter(move |&(_, value)| {
+            let beats = Some(value) > record;
+            record = record.max(Some(value));
+            beats
+        })
+    }
+
+    /// The first heap of this range whose value differs from the value at the same place in `other`, as far as
+    /// both go.
+    ///
+    /// ```
+    /// use grundy::{GrundyTable, Octal};
+    ///
+    /// let left = GrundyTable::new("0.161".parse::<Octal>()?, 1_000)?;
+    /// let right = GrundyTable::new("0.36".parse::<Octal>()?, 1_000)?;
+    /// assert_eq!(left.values().first_difference(right.values()), Some(519));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn first_difference(self, other: Values<'_>) -> Option<u64> {
+        // Two periodic sequences that agree for the sum of their periods agree for ever (Fine and Wilf).
+        let (ours, theirs) = (self.opening(), other.opening());
+        let decisive = self.truncated(ours.head.max(theirs.head) + ours.cycle + theirs.cycle + 1);
+        decisive.with_heaps().zip(other).find(|((_, ours), theirs)| ours != theirs).map(|((heap, _), _)| heap)
+    }
+
+    pub(crate) fn remaining(&self) -> u128 {
+        self.remaining
+    }
+
+    fn truncated(self, count: u128) -> Self {
+        Self { remaining: self.remaining.min(count), ..self }
+    }
+
+    fn skipping(self, count: u128) -> Self {
+        let next = self.next.saturating_add(self.step.saturating_mul(count as u64));
+        Self { next, remaining: self.remaining.saturating_sub(count), ..self }
+    }
+
+    fn first_cycle(&self) -> Self {
+        let opening = self.opening();
+        self.clone().skipping(opening.head).truncated(opening.cycle)
+    }
+
+    fn opening(&self) -> Opening {
+        let Some(shape) = self.shape else { return Opening { head: self.remaining, cycle: 0, rise: 0 } };
+        let head = u128::from((shape.preperiod as u64).saturating_sub(self.next).div_ceil(self.step))
+            .min(self.remaining);
+        let shared = self.step.gcd(&(shape.period as u64));
+        let cycle = u128::from(shape.period as u64 / shared).min(self.remaining - head);
+        Opening { head, cycle, rise: u128::from(self.step / shared) * u128::from(shape.saltus) }
+    }
+}
+
+/// A range starts with `head` values before the period, and then repeats the next `cycle`, each time `rise` higher.
+#[derive(Clone, Copy)]
+struct Opening {
+    head: u128,
+    cycle: u128,
+    rise: u128,
+}
+
+impl Iterator for Values<'_> {
+    type Item = Nimber;
+
+    #[inline]
+    fn next(&mut self) -> Option<Nimber> {
+        self.remaining = self.remaining.checked_sub(1)?;
+        let heap = self.next;
+        self.next = heap.saturating_add(self.step);
+        Some(Nimber(match self.shape {
+            Some(shape) if heap >= self.cells.len() as u64 => shape.value(self.cells, heap),
+            _ => self.cells.get(heap as usize).into(),
+        }))
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<Nimber> {
+        *self = self.clone().skipping(skipped as u128);
+        self.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let exact = usize::try_from(self.remaining).ok();
+        (exact.unwrap_or(usize::MAX), exact)
+    }
+}
+
+impl FusedIterator for Values<'_> {}
+
+impl fmt::Debug for Values<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Values");
+        fields.field("from", &self.next).field("step", &self.step).field("count", &self.remaining).finish()
+    }
+}
