@@ -1,8 +1,10 @@
 //! Threads that help inside one game. They start when first needed, and the calling thread works too.
 
+use std::iter::repeat_n;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::yield_now;
+use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -11,22 +13,27 @@ use crate::options::usable_threads;
 /// Steps of work that pay for waking one more thread.
 const STEPS_PER_THREAD: usize = 60_000;
 
+/// How long an idle helper stays awake. Waking one can take as long as its share of the work.
+const LINGER: Duration = Duration::from_millis(1);
+
 pub(crate) struct Workers {
     asked: usize,
     steps_per_thread: usize,
     /// `Some(None)` if there is one core, or if the system gives no threads.
     helpers: Option<Option<ThreadPool>>,
+    /// How often work has been shared.
+    calls: Arc<AtomicUsize>,
 }
 
 impl Workers {
     pub(crate) fn new(asked: usize) -> Self {
-        Self { asked, steps_per_thread: STEPS_PER_THREAD, helpers: None }
+        Self { asked, steps_per_thread: STEPS_PER_THREAD, helpers: None, calls: Arc::default() }
     }
 
     /// Exactly this many threads, for however little work.
     #[cfg(test)]
     pub(super) fn eager(threads: usize) -> Self {
-        Self { asked: threads, steps_per_thread: 1, helpers: Some(pool(threads)) }
+        Self { asked: threads, steps_per_thread: 1, helpers: Some(pool(threads)), calls: Arc::default() }
     }
 
     /// The threads, the caller's included, that `steps` of work are worth.
@@ -61,7 +68,8 @@ impl Workers {
         let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
         let drain = || std::iter::from_fn(next).for_each(&task);
         let running = AtomicUsize::new(threads - 1);
-        helpers.in_place_scope(|scope| {
+        self.calls.fetch_add(1, Ordering::Relaxed);
+        let outcome = helpers.in_place_scope(|scope| {
             for _ in 1..threads {
                 let guard = Running(&running);
                 scope.spawn(|_| {
@@ -76,7 +84,21 @@ impl Workers {
                 yield_now();
             }
             outcome
-        })
+        });
+        self.linger(helpers, threads - 1);
+        outcome
+    }
+
+    /// Keeps helpers awake until the next call, if it comes soon.
+    fn linger(&self, helpers: &ThreadPool, count: usize) {
+        let (call, since) = (self.calls.load(Ordering::Relaxed), Instant::now());
+        for calls in repeat_n(self.calls.clone(), count) {
+            helpers.spawn(move || {
+                while calls.load(Ordering::Relaxed) == call && since.elapsed() < LINGER {
+                    yield_now();
+                }
+            });
+        }
     }
 }
 

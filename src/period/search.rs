@@ -25,15 +25,11 @@ fn by_trial<T: Ord>(
     text: &impl Fn(usize) -> T,
     mut patience: usize,
 ) -> Option<usize> {
-    let mut shift = 1;
-    while shift <= last_shift {
-        // Four terms at once make the branch predictable on values that look random.
-        let opening =
-            (0..4).fold(true, |all, index| all & (index >= needle || text(index) == text(index + shift)));
-        if !opening {
-            shift += 1;
-            continue;
-        }
+    // A large term is usually an unusual one, so looking for it first dismisses most shifts in one comparison.
+    let probe = (0..needle.min(needle / 16 + 8).min(1024)).max_by_key(|&index| text(index))?;
+    let (mut shift, wanted) = (1, text(probe));
+    loop {
+        shift = (shift..last_shift + 1).find(|shift| text(shift + probe) == wanted)?;
         let Some(agreed) = (0..needle).find(|&index| text(index) != text(index + shift)) else {
             return Some(shift);
         };
@@ -44,7 +40,6 @@ fn by_trial<T: Ord>(
             return two_way(needle, shift, last_shift, text);
         }
     }
-    None
 }
 
 fn two_way<T: Ord>(

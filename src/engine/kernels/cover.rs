@@ -3,11 +3,16 @@
 //! Each lane is one sum. For each anchor, the lanes' partners are consecutive heaps, so one load fetches them all.
 //! A byte shuffle then turns each lane's value into one bit, eight values to an accumulator.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i16x8, u8x16};
 
 /// Sums covered at once.
 pub(crate) const LANES: usize = 32;
+
+/// Values covered in one pass over the anchors: eight accumulators, and one word of a row.
+pub(crate) const PAGE: usize = 64;
 
 /// One part of a split, fixed across the lanes.
 #[derive(Clone, Copy, Debug)]
@@ -26,10 +31,11 @@ impl Anchor {
         self.keys as u16
     }
 
-    /// The codes that the lanes pair it with, unless the anchor is larger than every sum.
+    /// The codes that the lanes pair it with. An anchor larger than every sum gets the padding.
     #[inline(always)]
-    fn partners(self, codes: &[u16], first: usize) -> Option<&[u16; LANES]> {
-        codes.get(first.wrapping_sub(self.heap)..)?.first_chunk()
+    fn partners(self, codes: &[u16], first: usize) -> &[u16] {
+        let start = first.saturating_sub(self.heap);
+        &codes[start..start + LANES]
     }
 }
 
@@ -40,21 +46,22 @@ const ONE_HOT: [[u8; 16]; 2] = [
 ];
 
 /// For each lane and anchor, sets bit `codes[first + lane - anchor.heap] ^ anchor.key` in the lane's row, if it is
-/// below `width`, a multiple of 16. The rows start `stride` words apart.
+/// in `values`, which starts a page and ends at a multiple of 16. The rows start `stride` words apart. The first `LANES` codes are padding.
 pub(crate) fn cover(
     level: Level,
     codes: &[u16],
     first: usize,
     anchors: &[Anchor],
-    width: usize,
+    values: Range<usize>,
     rows: &mut [u64],
     stride: usize,
 ) {
-    // With this, only an anchor that is too large can lack partners.
-    let codes = &codes[..first + LANES];
-    for page in 0..width.div_ceil(64) {
-        let base = 64 * page as u16;
-        let words = match (width - 64 * page) / 16 {
+    if anchors.is_empty() {
+        return;
+    }
+    for base in values.clone().step_by(PAGE) {
+        let (page, groups, base) = (base / PAGE, (values.end - base) / 16, base as u16);
+        let words = match groups {
             1 => cover_page::<1>(level, codes, first, anchors, base),
             2 => cover_page::<2>(level, codes, first, anchors, base),
             3 => cover_page::<3>(level, codes, first, anchors, base),
@@ -95,7 +102,7 @@ fn portable_page<S: Simd, const GROUPS: usize>(
     for (half, words) in words.chunks_exact_mut(16).enumerate() {
         let mut columns = [[u8x16::splat(simd, 0); 2]; GROUPS];
         for anchor in anchors {
-            let Some(partners) = anchor.partners(codes, first) else { continue };
+            let partners = anchor.partners(codes, first);
             let key = i16x8::splat(simd, (anchor.key() ^ base) as i16);
             let low: i16x8<S> = fearless_simd::u16x8::from_slice(simd, &partners[16 * half..][..8]).bitcast();
             let high: i16x8<S> =
@@ -140,7 +147,7 @@ mod avx2 {
                 ONE_HOT.map(|table| _mm256_broadcastsi128_si256(u8x16::from_slice(token, &table).into()));
             let mut columns = [_mm256_setzero_si256(); 8];
             for anchor in anchors {
-                let Some(partners) = anchor.partners(codes, first) else { continue };
+                let partners = anchor.partners(codes, first);
                 let key =
                     _mm256_xor_si256(_mm256_set1_epi32(anchor.keys as i32), _mm256_set1_epi16(base as i16));
                 let low = _mm256_xor_si256(u16x16::from_slice(token, &partners[..16]).into(), key);

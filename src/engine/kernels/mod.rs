@@ -5,7 +5,7 @@ mod marks;
 mod scan;
 mod translate;
 
-pub(super) use cover::{Anchor, LANES, cover};
+pub(super) use cover::{Anchor, LANES, PAGE, cover};
 pub(super) use marks::{Marks, pack, scatter};
 pub(super) use scan::find_pair;
 pub(super) use translate::or_translated;

@@ -6,15 +6,13 @@ use fearless_simd::{Level, dispatch, u16x16};
 /// Pairs compared between two branches.
 const STEP: usize = 64;
 
-/// The least `index` in the first half of `codes` where it and its mirror image have the nim-sum `wanted`.
-/// The middle of an odd length counts, as its own mirror image.
-pub(crate) fn find_pair(level: Level, codes: &[u16], wanted: u16) -> Option<usize> {
-    dispatch!(level, simd => search(simd, codes, wanted))
+/// The least index below `pairs` where a code and its mirror image have the nim-sum `wanted`.
+pub(crate) fn find_pair(level: Level, codes: &[u16], pairs: usize, wanted: u16) -> Option<usize> {
+    dispatch!(level, simd => search(simd, codes, pairs, wanted))
 }
 
 #[inline(always)]
-fn search<S: Simd>(simd: S, codes: &[u16], wanted: u16) -> Option<usize> {
-    let half = codes.len().div_ceil(2);
+fn search<S: Simd>(simd: S, codes: &[u16], pairs: usize, wanted: u16) -> Option<usize> {
     let target = u16x16::splat(simd, wanted);
     let mut start = 0;
     for (forward, backward) in
@@ -25,10 +23,10 @@ fn search<S: Simd>(simd: S, codes: &[u16], wanted: u16) -> Option<usize> {
             let sums = u16x16::from_slice(simd, forward) ^ u16x16::from_slice(simd, backward).reverse();
             nearest = nearest.min(sums ^ target);
         }
-        if start >= half || nearest.simd_eq(0).any_true() {
+        if start >= pairs || nearest.simd_eq(0).any_true() {
             break;
         }
         start += STEP;
     }
-    (start..half).find(|&index| codes[index] ^ codes[codes.len() - 1 - index] == wanted)
+    (start..pairs).find(|&index| codes[index] ^ codes[codes.len() - 1 - index] == wanted)
 }

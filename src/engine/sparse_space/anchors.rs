@@ -1,6 +1,9 @@
-//! The heaps that are paired with every sum, for one class of options.
+//! The heaps that are paired with every sum.
 
-use super::super::kernels::Anchor;
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::super::kernels::{Anchor, LANES, PAGE};
 
 /// The heaps that a learned anchor stays for, on average. Longer is steadier; shorter follows the game sooner.
 const LIFETIME: usize = 1 << 14;
@@ -9,51 +12,77 @@ const LIFETIME: usize = 1 << 14;
 /// removes a fixed share of the searches, so the sum of the two is least, and flat, about here.
 const SEARCH_SHARE: f64 = 0.4;
 
+/// The cycles that one anchor takes for one heap, to cover this many ranks.
+pub(super) fn cycles_per_anchor(ranks: usize) -> f64 {
+    (3 * ranks / 16 + 3 * ranks.div_ceil(PAGE)) as f64 / LANES as f64
+}
+
+/// Which anchors of a list are meant.
+#[derive(Clone, Copy)]
+pub(super) enum Reach {
+    /// Those whose partners were all known when the round began.
+    Far,
+    /// The others.
+    Near,
+}
+
+/// The anchors for some ranks of one class of options: either every rare heap, or heaps learned from witnesses.
 #[derive(Default)]
 pub(super) struct Anchors {
     pub(super) list: Vec<Anchor>,
-    /// Whether the list holds every rare heap, so that a common value it does not give is no option.
-    pub(super) complete: bool,
-    /// The cycles of searching that pay for one more anchor, and those spent since the last.
-    price: usize,
+    pub(super) class: usize,
+    pub(super) ranks: Range<usize>,
+    /// How many, at the front of the list, are far.
+    far: usize,
+    /// The cycles of searching that have not yet bought an anchor.
     spent: usize,
-    lifetime: usize,
     /// Anchors times heaps, since the last eviction.
     age: usize,
-    evictions: usize,
 }
 
 impl Anchors {
-    /// `cycles` is the cost of one anchor for one heap.
-    pub(super) fn set_price(&mut self, cycles: f64, heaps: usize) {
-        self.lifetime = LIFETIME.min(heaps / 4 + 1);
-        self.price = (SEARCH_SHARE * cycles * self.lifetime as f64) as usize;
+    pub(super) fn get(&self, reach: Reach) -> &[Anchor] {
+        match reach {
+            Reach::Far => &self.list[..self.far],
+            Reach::Near => &self.list[self.far..],
+        }
+    }
+
+    /// The cycles that these take for one heap.
+    pub(super) fn cycles(&self) -> usize {
+        (self.list.len() as f64 * cycles_per_anchor(self.ranks.len())) as usize
+    }
+
+    /// The anchors from heap `distance` up become the far ones.
+    pub(super) fn divide(&mut self, distance: usize) {
+        // In this order the partners are read from left to right, too.
+        self.list.sort_by_key(|anchor| Reverse(anchor.heap));
+        self.far = self.list.partition_point(|anchor| anchor.heap >= distance);
     }
 
     /// Notes a search that an anchor could have spared, and says whether its witness should become one.
-    #[inline]
-    pub(super) fn is_due(&mut self, cycles: usize) -> bool {
+    /// The price is such that learning and ageing balance at `SEARCH_SHARE`.
+    pub(super) fn is_due(&mut self, cycles: usize, heaps: usize) -> bool {
+        let price = (SEARCH_SHARE * cycles_per_anchor(self.ranks.len()) * lifetime(heaps) as f64) as usize;
         self.spent += cycles;
-        let due = self.spent >= self.price;
+        let due = self.spent >= price;
         if due {
-            self.spent = (self.spent - self.price).min(4 * self.price);
+            self.spent = (self.spent - price).min(4 * price);
         }
         due
     }
 
-    /// Drops learned anchors at a steady rate, spread over the list. One that is still needed is soon learned again.
-    pub(super) fn age(&mut self, heaps: usize) {
-        self.age += if self.complete { 0 } else { heaps * self.list.len() };
-        while self.age >= self.lifetime && !self.list.is_empty() {
-            self.age -= self.lifetime;
-            self.evictions = self.evictions.wrapping_add(0x9E37_79B9);
-            self.list.remove((self.evictions >> 8) % self.list.len());
-        }
+    /// Drops learned anchors at a steady rate, scattered over the list. One that is needed is soon learned again.
+    pub(super) fn age(&mut self, settled: usize, heaps: usize) {
+        self.list.retain(|_| {
+            let is_old = self.age >= lifetime(heaps);
+            self.age = self.age + settled - if is_old { lifetime(heaps) } else { 0 };
+            !is_old
+        });
     }
+}
 
-    /// Puts the anchors from heap `distance` up first, and counts them.
-    pub(super) fn far_first(&mut self, distance: usize) -> usize {
-        self.list.sort_by_key(|anchor| std::cmp::Reverse(anchor.heap));
-        self.list.partition_point(|anchor| anchor.heap >= distance)
-    }
+/// A short table changes its character faster.
+fn lifetime(heaps: usize) -> usize {
+    LIFETIME.min(heaps / 4 + 1)
 }

@@ -7,17 +7,18 @@
 //! the common values are witnessed in the same way.
 //!
 //! - `plan` picks the division and the width of the sets, again as the table grows.
-//! - A *round* pairs the anchors with a stretch of sums, the far ones on several threads.
+//! - `round` pairs the anchors with a run of sums, the far ones on several threads.
 //! - `settle` takes the mex, heap by heap.
+//! - `witness` scans for what the anchors missed, and learns new anchors from what it finds.
 
 mod anchors;
 mod coding;
 mod plan;
+mod round;
 mod settle;
+mod witness;
 
-use std::ops::Range;
-
-use super::kernels::{LANES, cover};
+use super::kernels::LANES;
 use super::partitions::Partitions;
 use super::{Engine, Job};
 use crate::cells::Cells;
@@ -25,10 +26,8 @@ use crate::error::Result;
 use crate::rarity::{Rarity, Tally};
 use crate::spec::Code;
 use anchors::Anchors;
-use coding::{Coding, UNKNOWN};
-
-/// Heaps in a round. Threads share only the anchors at least this far away; a shorter round wakes them too often.
-const ROUND: usize = 1024;
+use coding::Coding;
+use witness::Scouted;
 
 /// Codes before heap 1, so that a block of partners may start below it.
 const PADDING: usize = LANES;
@@ -64,18 +63,22 @@ pub(super) struct SparseSpace {
     coding: Coding,
     /// The code of heap n, at n + `PADDING`.
     codes: Vec<u16>,
-    /// The heaps that are in `tally`, and those that are in `codes`.
+    /// The heaps that are in `tally`, and those that were in `codes` when the round began.
     tallied: usize,
     coded: usize,
     next_plan: usize,
     /// The ranks that the anchors cover. The few heaps that get beyond are settled one pair at a time.
     width: usize,
-    /// By the class of the options that they give.
-    anchors: [Anchors; 2],
+    /// Every rare heap, unless they are too many. A common value that they do not give is no option.
+    rare_heaps: Option<Anchors>,
+    /// By the class of the options, then by page. With `rare_heaps`, the common class needs none.
+    learned: [Vec<Anchors>; 2],
     /// By class: the heaps below `LANES`, which pair with heaps of the current block.
     small: [Vec<(usize, u16)>; 2],
     /// For each sum from `depth` before the round to its end, a set of ranks for each class.
     rows: Vec<u64>,
+    /// For each heap of the round, if it was scouted.
+    scouted: Vec<Scouted>,
 }
 
 impl SparseSpace {
@@ -101,63 +104,17 @@ impl SparseSpace {
             coded: 0,
             next_plan: 0,
             width: 0,
-            anchors: Default::default(),
+            rare_heaps: None,
+            learned: Default::default(),
             small: Default::default(),
             rows: Vec::new(),
+            scouted: Vec::new(),
         }
     }
 
     /// The words in one sum's row: both classes.
     fn stride(&self) -> usize {
         2 * self.coding.span / 64
-    }
-
-    /// Pairs the anchors in `which` with the blocks of sums from `first` on, one block for each `LANES` rows.
-    fn cover(&self, level: fearless_simd::Level, first: usize, which: &[Range<usize>; 2], rows: &mut [u64]) {
-        let stride = self.stride();
-        for (block, rows) in rows.chunks_mut(LANES * stride).enumerate() {
-            for (class, anchors) in self.anchors.iter().enumerate() {
-                let list = &anchors.list[which[class].start..which[class].end.min(anchors.list.len())];
-                let first = PADDING + first + block * LANES;
-                cover(level, &self.codes, first, list, self.width, &mut rows[class * stride / 2..], stride);
-            }
-        }
-    }
-
-    /// Settles the heaps up to `end`, or fewer if a value calls for a new plan. Returns the steps taken.
-    fn round(&mut self, end: usize, cells: &mut Cells, job: &mut Job<'_>) -> Result<usize> {
-        let (start, stride, level) = (cells.len(), self.stride(), job.level);
-        let (history, block_words) = (self.rules.depth * stride, LANES * stride);
-        let mut rows = std::mem::take(&mut self.rows);
-        let fresh = &mut rows[history..][..(end - start).div_ceil(LANES) * block_words];
-        fresh.fill(0);
-
-        let mut far = self.anchors.each_mut().map(|anchors| anchors.far_first(ROUND));
-        let steps_per_anchor = (self.cycles_per_anchor() * (end - start) as f64 / 2.0) as usize;
-        let threads = job.workers.worth((far[0] + far[1]) * steps_per_anchor);
-        if threads > 1 {
-            let blocks = (start..).step_by(LANES).zip(fresh.chunks_mut(block_words));
-            job.workers.share(threads, blocks, |(first, rows)| {
-                self.cover(level, first, &far.map(|far| 0..far), rows)
-            });
-        } else {
-            far = [0; 2];
-        }
-
-        while cells.len() < end.min(self.next_plan) {
-            let first = cells.len();
-            let rows = &mut rows[(first - start) * stride..][..history + block_words];
-            self.cover(level, first, &far.map(|far| far..usize::MAX), &mut rows[history..]);
-            self.settle_block(first..end.min(first + LANES), rows, cells, job)?;
-        }
-
-        let settled = cells.len() - start;
-        rows.copy_within(settled * stride..settled * stride + history, 0);
-        self.rows = rows;
-        self.coded = cells.len();
-        self.anchors.iter_mut().for_each(|anchors| anchors.age(settled));
-        Ok(64 * settled
-            + self.anchors.iter().map(|anchors| anchors.list.len() * steps_per_anchor).sum::<usize>())
     }
 }
 
@@ -173,10 +130,7 @@ impl Engine for SparseSpace {
             if cells.len() >= self.next_plan && !self.plan(cells, job)? {
                 return self.plain.grow(cells, len, job);
             }
-            let end = len.min(self.next_plan).min(cells.len() + ROUND);
-            self.codes.resize(self.codes.len().max(PADDING + end + LANES), UNKNOWN);
-            let steps = self.round(end, cells, job)?;
-            job.spend(steps, cells)?;
+            self.stretch(len, cells, job)?;
         }
         Ok(())
     }

@@ -2,9 +2,11 @@
 //! options are found.
 
 use super::super::Job;
-use super::super::kernels::{Anchor, LANES};
+use super::super::kernels::{Anchor, LANES, PAGE};
+use super::anchors::{Anchors, Reach, cycles_per_anchor};
 use super::coding::{self, COMMON_CLASS, Coding, LARGEST_VALUE, RARE, RARE_CLASS, UNKNOWN};
-use super::{PADDING, ROUND, SparseSpace};
+use super::round::LONGEST_ROUND;
+use super::{PADDING, SparseSpace};
 use crate::cells::{Cells, with_cells};
 use crate::error::Result;
 
@@ -18,6 +20,9 @@ const STRETCH: usize = 1 << 16;
 const SAMPLE: usize = 4096;
 const BEYOND_WIDTH: usize = 256;
 
+/// Without the list of rare heaps, what one heap's common options cost for each heap in the table and each split.
+const SEARCH_CYCLES: f64 = 0.4;
+
 impl SparseSpace {
     /// Returns false if the values have outgrown the codes.
     pub(super) fn plan(&mut self, cells: &Cells, job: &mut Job<'_>) -> Result<bool> {
@@ -25,9 +30,9 @@ impl SparseSpace {
         while self.tallied < len && self.largest <= LARGEST_VALUE {
             let heaps = self.tallied..len.min(self.tallied + STRETCH);
             self.tallied = heaps.end;
-            with_cells!(cells, value_of => for heap in heaps {
-                self.largest = self.largest.max(value_of(heap));
-                self.tally.add(heap, value_of(heap).min(LARGEST_VALUE), 1);
+            with_cells!(cells, value_of => {
+                self.largest = heaps.clone().map(value_of).fold(self.largest, u32::max);
+                heaps.for_each(|heap| self.tally.add(heap, value_of(heap).min(LARGEST_VALUE), 1));
             });
             job.spend(2 * STRETCH, cells)?;
         }
@@ -50,7 +55,7 @@ impl SparseSpace {
         }
         if rarity != self.coding.rarity {
             self.coded = 0;
-            self.anchors[COMMON_CLASS] = Default::default();
+            self.rare_heaps = None;
         }
         self.coding = Coding::new(rarity, self.largest);
         self.codes.resize(self.codes.len().max(PADDING + cells.len() + LANES), UNKNOWN);
@@ -83,29 +88,34 @@ impl SparseSpace {
         self.width = 16 * groups.len();
     }
 
-    /// What one anchor costs for one heap.
-    pub(super) fn cycles_per_anchor(&self) -> f64 {
-        (3 * self.width / 16 + 3 * self.width.div_ceil(64)) as f64 / LANES as f64
-    }
-
     fn choose_anchors(&mut self, len: usize, job: &mut Job<'_>) -> Result<()> {
-        let cycles = self.cycles_per_anchor();
-        let rare_heaps = self.tally.rare_count(self.coding.rarity) as usize;
-        let factor: f64 = std::env::var("F").map_or(0.15, |text| text.parse().unwrap());
+        let rare_count = self.tally.rare_count(self.coding.rarity) as usize;
         // Pairing every rare heap has to beat the scans that prove a value absent.
-        let complete = rare_heaps as f64 * cycles < factor * (len * self.rules.splits.len()) as f64;
-        let common = &mut self.anchors[COMMON_CLASS];
-        if complete && !common.complete {
-            common.list.clear();
-            job.budget.reserve(&mut common.list, rare_heaps)?;
+        let pairing = rare_count as f64 * cycles_per_anchor(self.width);
+        if pairing >= SEARCH_CYCLES * (len * self.rules.splits.len()) as f64 {
+            self.rare_heaps = None;
+        } else if self.rare_heaps.is_none() {
+            let mut anchors = Anchors::default();
+            job.budget.reserve(&mut anchors.list, rare_count)?;
             let heaps = (1..len).filter(|heap| self.codes[PADDING + heap] & RARE != 0);
-            common.list.extend(heaps.map(|heap| Anchor::new(heap, 0)));
+            anchors.list.extend(heaps.map(|heap| Anchor::new(heap, 0)));
+            self.rare_heaps = Some(anchors);
         }
-        common.complete = complete;
-        for (class, anchors) in self.anchors.iter_mut().enumerate() {
-            anchors.set_price(cycles, len);
+        for (class, pages) in self.learned.iter_mut().enumerate() {
+            let is_needed = class == RARE_CLASS || self.rare_heaps.is_none();
+            pages.resize_with(if is_needed { self.width.div_ceil(PAGE) } else { 0 }, Anchors::default);
+            for (anchors, first) in pages.iter_mut().zip((0..).step_by(PAGE)) {
+                (anchors.class, anchors.ranks) = (class, first..self.width.min(first + PAGE));
+            }
+        }
+        if let Some(anchors) = &mut self.rare_heaps {
+            (anchors.class, anchors.ranks) = (COMMON_CLASS, 0..self.width);
+        }
+        // The keys follow the coding, which may have changed.
+        for anchors in self.rare_heaps.iter_mut().chain(self.learned.iter_mut().flatten()) {
+            anchors.divide(usize::MAX);
             for anchor in &mut anchors.list {
-                *anchor = coding::anchor(anchor.heap, self.codes[PADDING + anchor.heap], class);
+                *anchor = coding::anchor(anchor.heap, self.codes[PADDING + anchor.heap], anchors.class);
             }
         }
         Ok(())
@@ -116,9 +126,10 @@ impl SparseSpace {
         let (depth, stride) = (self.rules.depth, self.stride());
         let mut rows = std::mem::take(&mut self.rows);
         rows.clear();
-        job.budget.lengthen(&mut rows, (depth + ROUND) * stride, 0)?;
-        let history = &mut rows[..depth.next_multiple_of(LANES) * stride];
-        self.cover(job.level, len - depth, &[0..usize::MAX, 0..usize::MAX], history);
+        job.budget.lengthen(&mut rows, (depth + LONGEST_ROUND) * stride, 0)?;
+        for (first, rows) in (len - depth..len).step_by(LANES).zip(rows.chunks_mut(LANES * stride)) {
+            self.cover(job.level, first, Reach::Near, rows);
+        }
         self.rows = rows;
         Ok(())
     }

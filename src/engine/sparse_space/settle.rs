@@ -1,16 +1,20 @@
-//! The mex of each heap in a block, once the anchors have covered the block's sums.
+//! The mex of each heap, once the anchors have covered its sums.
 
+use std::array::from_fn;
 use std::ops::Range;
 
+use fearless_simd::Level;
+
 use super::super::Job;
-use super::super::kernels::find_pair;
+use super::anchors::Anchors;
 use super::coding::{self, COMMON_CLASS, RARE, RARE_CLASS};
-use super::{PADDING, SparseSpace};
+use super::witness::Scouted;
+use super::{PADDING, Rules, SparseSpace};
 use crate::cells::Cells;
 use crate::error::Result;
 
 /// A set of ranks for each class.
-type Row<const WORDS: usize> = [[u64; WORDS]; 2];
+pub(super) type Row<const WORDS: usize> = [[u64; WORDS]; 2];
 
 #[inline(always)]
 fn insert<const WORDS: usize>(row: &mut Row<WORDS>, code: u16) {
@@ -18,54 +22,43 @@ fn insert<const WORDS: usize>(row: &mut Row<WORDS>, code: u16) {
 }
 
 #[inline(always)]
-fn first_hole<const WORDS: usize>(set: &[u64; WORDS]) -> usize {
-    let in_word = |(index, word): (usize, &u64)| {
-        (*word != u64::MAX).then(|| 64 * index + word.trailing_ones() as usize)
-    };
-    set.iter().enumerate().find_map(in_word).unwrap_or(64 * WORDS)
-}
-
-impl SparseSpace {
-    /// `rows` starts `depth` sums before the block.
-    pub(super) fn settle_block(
-        &mut self,
-        block: Range<usize>,
-        rows: &mut [u64],
-        cells: &mut Cells,
-        job: &mut Job<'_>,
-    ) -> Result<()> {
-        match self.coding.span / 64 {
-            1 => self.settle::<1>(block, rows, cells, job),
-            2 => self.settle::<2>(block, rows, cells, job),
-            4 => self.settle::<4>(block, rows, cells, job),
-            8 => self.settle::<8>(block, rows, cells, job),
-            16 => self.settle::<16>(block, rows, cells, job),
-            32 => self.settle::<32>(block, rows, cells, job),
-            _ => self.settle::<64>(block, rows, cells, job),
+fn first_hole(words: impl IntoIterator<Item = u64>) -> usize {
+    let mut hole = 0;
+    for word in words {
+        hole += word.trailing_ones() as usize;
+        if word != u64::MAX {
+            break;
         }
     }
+    hole
+}
 
-    fn settle<const WORDS: usize>(
+/// Wherever these take `rows` with a heap, the last row is the heap's own.
+impl SparseSpace {
+    /// `rows` starts `depth` sums before the block, and ends with it.
+    #[inline(never)]
+    pub(super) fn settle<const WORDS: usize>(
         &mut self,
         block: Range<usize>,
-        rows: &mut [u64],
+        rows: &mut [Row<WORDS>],
         cells: &mut Cells,
         job: &mut Job<'_>,
     ) -> Result<()> {
-        let rows: &mut [Row<WORDS>] = rows.as_chunks_mut().0.as_chunks_mut().0;
         for (lane, heap) in block.clone().enumerate() {
             let (behind, ahead) = rows.split_at_mut(self.rules.depth + lane + 1);
-            let mut options = self.known_options(heap, behind);
-            let holes = [first_hole(&options[COMMON_CLASS]), first_hole(&options[RARE_CLASS])];
-            let mut value = self.coding.decode(heap, COMMON_CLASS, holes[COMMON_CLASS]);
-            let mut code = coding::join(COMMON_CLASS, holes[COMMON_CLASS]);
-            let is_exact = self.anchors[COMMON_CLASS].complete && holes[COMMON_CLASS] < self.width;
-            if !is_exact || self.coding.decode(heap, RARE_CLASS, holes[RARE_CLASS]) < value {
-                (value, code) = self.search(heap, block.start, &mut options, behind, job)?;
+            let hole = |class: usize| {
+                first_hole((0..WORDS).map(|word| self.known_options(heap, behind, class, word)))
+            };
+            let (common, rare) = (hole(COMMON_CLASS), hole(RARE_CLASS));
+            let mut value = self.coding.decode(heap, COMMON_CLASS, common);
+            let mut code = coding::join(COMMON_CLASS, common);
+            let is_exact = self.rare_heaps.is_some() && common < self.width;
+            if !is_exact || self.coding.decode(heap, RARE_CLASS, rare) < value {
+                (value, code) = self.search(heap, block.start, behind, job)?;
             }
             cells.push(value, job.budget)?;
             self.codes[PADDING + heap] = code;
-            if coding::rank(code) == 64 * WORDS {
+            if coding::rank(code) == self.coding.span {
                 self.next_plan = 0;
                 break;
             }
@@ -78,26 +71,40 @@ impl SparseSpace {
         Ok(())
     }
 
-    /// The options that the anchors found, and those that leave one heap. The last row is the heap's own.
+    /// One word of the options that the anchors found and of those that leave one heap.
     #[inline(always)]
-    fn known_options<const WORDS: usize>(&self, heap: usize, rows: &[Row<WORDS>]) -> Row<WORDS> {
-        let mut options = [[0; WORDS]; 2];
-        for &place in &self.rules.splits {
-            let row = rows[rows.len() - 1 - place].as_flattened();
-            options.as_flattened_mut().iter_mut().zip(row).for_each(|(option, word)| *option |= word);
-        }
-        if self.rules.unequal {
+    fn known_options<const WORDS: usize>(
+        &self,
+        heap: usize,
+        rows: &[Row<WORDS>],
+        class: usize,
+        word: usize,
+    ) -> u64 {
+        let Rules { splits, singles, unequal, .. } = &self.rules;
+        let mut options =
+            splits.iter().fold(0, |options, place| options | rows[rows.len() - 1 - place][class][word]);
+        if *unequal && (class, word) == (RARE_CLASS, 0) {
             // An anchor may have been paired with itself, which gives the value 0.
-            let zero = self.coding.encode(heap, 0);
-            options[coding::class(zero)][0] &= !u64::from(zero == RARE);
+            options &= !1;
         }
-        for &place in &self.rules.singles {
-            insert(
-                &mut options,
-                self.codes[PADDING + heap - place] ^ coding::join(place & self.coding.alternates, 0),
-            );
+        for &place in singles {
+            let code = self.codes[PADDING + heap - place] ^ coding::join(place & self.coding.alternates, 0);
+            options |= u64::from(code / 64 == coding::join(class, 64 * word) / 64) << (code % 64);
         }
         options
+    }
+
+    fn all_known_options<const WORDS: usize>(&self, heap: usize, rows: &[Row<WORDS>]) -> Row<WORDS> {
+        from_fn(|class| from_fn(|word| self.known_options(heap, rows, class, word)))
+    }
+
+    /// The least value that is not among the options, and its code.
+    fn least_hole<const WORDS: usize>(&self, heap: usize, options: &Row<WORDS>) -> (usize, u16) {
+        let [common, rare] = [COMMON_CLASS, RARE_CLASS].map(|class| {
+            let rank = first_hole(options[class]);
+            (self.coding.decode(heap, class, rank), coding::join(class, rank))
+        });
+        common.min(rare)
     }
 
     /// The heap's value and code where the known options do not settle it: each hole in turn is either filled by a
@@ -107,30 +114,31 @@ impl SparseSpace {
         &mut self,
         heap: usize,
         block_start: usize,
-        options: &mut Row<WORDS>,
         rows: &mut [Row<WORDS>],
         job: &mut Job<'_>,
     ) -> Result<(usize, u16)> {
-        let complete = self.anchors[COMMON_CLASS].complete;
-        if complete && first_hole(&options[COMMON_CLASS]) >= self.width {
-            self.pair_rare_heaps(heap, options);
+        let mut options = self.all_known_options(heap, rows);
+        if first_hole(options[COMMON_CLASS]) >= self.width {
+            self.pair_rare_heaps(heap, &mut options);
         }
+        let into_round = heap - self.coded;
+        let Scouted { witnesses, absent } =
+            self.scouted.get_mut(into_round).map(std::mem::take).unwrap_or_default();
+        let mut witnesses = witnesses.into_iter();
         loop {
-            let [common, rare] = [COMMON_CLASS, RARE_CLASS].map(|class| {
-                let rank = first_hole(&options[class]);
-                (self.coding.decode(heap, class, rank), coding::join(class, rank))
-            });
-            let (value, code) = common.min(rare);
-            let is_absent = coding::rank(code) == 64 * WORDS || (complete && common < rare);
-            if let Some(place) =
-                if is_absent { None } else { self.find_witness(heap, block_start, code, job) }
-            {
-                insert(options, code);
-                insert(&mut rows[rows.len() - 1 - place], code);
+            let (value, code) = self.least_hole(heap, &options);
+            let is_common = coding::class(code) == COMMON_CLASS;
+            let is_settled = coding::rank(code) == self.coding.span || is_common && self.rare_heaps.is_some();
+            // The scout has tried every pair but those with a part in this round.
+            let most = if absent == Some(code) { into_round } else { usize::MAX };
+            let scan = || if is_settled { None } else { self.find_witness(job.level, heap, code, most) };
+            if let Some(witness) = witnesses.next().or_else(scan) {
+                insert(&mut options, witness.code);
+                insert(&mut rows[rows.len() - 1 - witness.place], witness.code);
+                self.learn(heap, block_start, witness);
                 continue;
             }
-            if complete && coding::class(code) == RARE_CLASS {
-                let list = &mut self.anchors[COMMON_CLASS].list;
+            if let Some(Anchors { list, .. }) = self.rare_heaps.as_mut().filter(|_| !is_common) {
                 job.budget.reserve_more(list, 1)?;
                 list.push(coding::anchor(heap, code, COMMON_CLASS));
             }
@@ -138,40 +146,36 @@ impl SparseSpace {
         }
     }
 
-    /// Adds every common option, however wide.
+    /// The same search, ahead of the heap's turn and on any thread.
+    pub(super) fn scout<const WORDS: usize>(
+        &self,
+        level: Level,
+        heap: usize,
+        rows: &[Row<WORDS>],
+    ) -> Scouted {
+        let mut options = self.all_known_options(heap, rows);
+        let mut witnesses = Vec::new();
+        loop {
+            let (_, code) = self.least_hole(heap, &options);
+            let is_possible = coding::rank(code) < self.coding.span;
+            match is_possible.then(|| self.find_witness(level, heap, code, usize::MAX)).flatten() {
+                Some(witness) => witnesses.push(witness),
+                None => return Scouted { witnesses, absent: Some(code) },
+            }
+            insert(&mut options, code);
+        }
+    }
+
+    /// Adds every common option, however wide, if the rare heaps are listed.
     fn pair_rare_heaps<const WORDS: usize>(&self, heap: usize, options: &mut Row<WORDS>) {
+        let Some(rare_heaps) = &self.rare_heaps else { return };
         for sum in self.rules.splits.iter().map(|place| heap - place) {
-            for anchor in self.anchors[COMMON_CLASS].list.iter().filter(|anchor| anchor.heap < sum) {
+            for anchor in rare_heaps.list.iter().filter(|anchor| anchor.heap < sum) {
                 let code = self.codes[PADDING + sum - anchor.heap] ^ anchor.key();
                 if code & RARE == 0 {
                     insert(options, code);
                 }
             }
         }
-    }
-
-    /// The place of a digit that can leave an option with this code. The witness may become an anchor.
-    fn find_witness(&mut self, heap: usize, block_start: usize, code: u16, job: &Job<'_>) -> Option<usize> {
-        let mut scanned = 0;
-        let (place, small) = self.rules.splits.iter().find_map(|&place| {
-            let sum = heap - place;
-            let found = find_pair(job.level, &self.codes[PADDING + 1..PADDING + sum], code ^ RARE);
-            scanned += found.unwrap_or(sum / 2);
-            found
-                .map(|index| (place, index + 1))
-                .filter(|&(_, small)| !self.rules.unequal || 2 * small != sum)
-        })?;
-        let (class, large) = (coding::class(code), heap - place - small);
-        let could_be_covered = coding::rank(code) < self.width && large < block_start;
-        if could_be_covered && self.anchors[class].is_due(80 + scanned / 4) {
-            // An unusual value paired with a frequent one recurs most often.
-            let count = |part: usize| {
-                let code = self.codes[PADDING + part];
-                self.tally.count(self.coding.decode(part, coding::class(code), coding::rank(code)) as u32)
-            };
-            let part = if 2 * count(large) < count(small) { large } else { small };
-            self.anchors[class].list.push(coding::anchor(part, self.codes[PADDING + part], class));
-        }
-        Some(place)
     }
 }

@@ -1,0 +1,68 @@
+//! The loops that one would write by hand, and the same games as a caller would define them.
+
+use grundy::{Game, Moves};
+
+/// More than any value that these loops meet.
+const VALUES: usize = 1 << 10;
+
+/// Subtract-a-square, by stamping each option's value with the heap.
+pub fn stamped_squares(len: usize) -> Vec<u16> {
+    let (mut values, mut seen) = (Vec::<u16>::with_capacity(len), vec![usize::MAX; VALUES]);
+    for heap in 0..len {
+        for root in 1..heap.isqrt() + 1 {
+            seen[usize::from(values[heap - root * root])] = heap;
+        }
+        values.push(seen.iter().take_while(|&&stamp| stamp == heap).count() as u16);
+    }
+    values
+}
+
+/// Officers (0.6), in the same way.
+pub fn stamped_officers(len: usize) -> Vec<u16> {
+    let (mut values, mut seen) = (Vec::<u16>::with_capacity(len), vec![usize::MAX; VALUES]);
+    for heap in 0..len {
+        for part in 0..if heap < 2 { 0 } else { heap.div_ceil(2) } {
+            seen[usize::from(values[part] ^ values[heap - 1 - part])] = heap;
+        }
+        values.push(seen.iter().take_while(|&&stamp| stamp == heap).count() as u16);
+    }
+    values
+}
+
+/// The zeros of subtract-a-square: each marks, in one big bitmap, the heaps that can move to it.
+pub fn sieved_squares(len: usize) -> Vec<u64> {
+    let (mut zeros, mut wins) = (Vec::new(), vec![0_u64; len.div_ceil(64)]);
+    for heap in 0..len {
+        if wins[heap / 64] >> (heap % 64) & 1 == 0 {
+            zeros.push(heap as u64);
+            for winner in (1..(len - 1 - heap).isqrt() + 1).map(|root| heap + root * root) {
+                wins[winner / 64] |= 1 << (winner % 64);
+            }
+        }
+    }
+    zeros
+}
+
+pub struct OwnSquares;
+
+impl Game for OwnSquares {
+    type Position = usize;
+
+    fn moves(&self, &heap: &usize, moves: &mut impl Moves<usize>) {
+        for root in 1..heap.isqrt() + 1 {
+            moves.to(heap - root * root);
+        }
+    }
+}
+
+pub struct OwnOfficers;
+
+impl Game for OwnOfficers {
+    type Position = usize;
+
+    fn moves(&self, &heap: &usize, moves: &mut impl Moves<usize>) {
+        for part in 0..if heap < 2 { 0 } else { heap.div_ceil(2) } {
+            moves.to_sum(&[part, heap - 1 - part]);
+        }
+    }
+}
