@@ -52,7 +52,7 @@ impl MexSet {
         self.0.len()
     }
 
-    /// The room is a power of two, so it also holds every nim-sum of the values below it.
+    /// The room is a power of two, so it is seldom made again.
     pub(crate) fn make_room(&mut self, room: usize) {
         if room > self.room() {
             self.0.resize(room.next_power_of_two().max(WORD), false);
@@ -67,11 +67,6 @@ impl MexSet {
     #[inline]
     pub(crate) fn remove(&mut self, value: usize) {
         self.0.as_raw_mut_slice()[value / WORD] &= !(1 << (value % WORD));
-    }
-
-    #[inline]
-    pub(crate) fn clear(&mut self) {
-        self.0.as_raw_mut_slice().fill(0);
     }
 
     #[inline]

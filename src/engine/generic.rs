@@ -6,7 +6,6 @@ use super::Job;
 use crate::cells::{Cells, with_cells};
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap, HeapConversion, Moves, Seal};
-use crate::mex::MexSet;
 
 /// A caller's `moves` may take any time, so each heap counts as at least this many steps.
 const STEPS_PER_HEAP: usize = 1 << 8;
@@ -19,18 +18,19 @@ pub(crate) fn grow<G: Game<Position: Heap>>(
     largest: &mut usize,
     job: &mut Job<'_>,
 ) -> Result<()> {
-    let mut reached = MexSet::with_room(*largest + 1);
+    // A byte for each value: setting a bit must first load its word, which made each move three times as dear.
+    let mut reached: Vec<bool> = Vec::new();
     for heap in cells.len()..len {
-        let moves = with_cells!(&*cells, value_of => mark_options(game, heap, value_of, &mut reached))?;
-        let value = reached.mex();
+        // A power of two holds every nim-sum of the values so far.
         reached.clear();
+        job.budget.lengthen(&mut reached, (*largest + 1).next_power_of_two(), false)?;
+        let moves = with_cells!(&*cells, value_of => mark_options(game, heap, value_of, &mut reached))?;
+        let value = reached.iter().take_while(|&&is_reached| is_reached).count();
         cells.push(value, job.budget)?;
-        if value > *largest {
-            *largest = value;
-            reached.make_room(value + 1);
-        }
+        *largest = value.max(*largest);
         job.spend(STEPS_PER_HEAP + moves, cells)?;
     }
+    job.budget.release(reached.capacity());
     Ok(())
 }
 
@@ -40,7 +40,7 @@ fn mark_options<G: Game<Position: Heap>>(
     game: &G,
     heap: usize,
     value_of: impl Fn(usize) -> u32,
-    reached: &mut MexSet,
+    reached: &mut [bool],
 ) -> Result<usize> {
     let heap = heap as u64;
     let mut marker = Marker { heap, value_of, reached, moves: 0, too_large: None };
@@ -51,7 +51,7 @@ fn mark_options<G: Game<Position: Heap>>(
 struct Marker<'a, F> {
     heap: u64,
     value_of: F,
-    reached: &'a mut MexSet,
+    reached: &'a mut [bool],
     moves: usize,
     too_large: Option<u64>,
 }
@@ -67,7 +67,7 @@ impl<P: Heap, F: Fn(usize) -> u32> Moves<P> for Marker<'_, F> {
             }
             value ^= (self.value_of)(part as usize);
         }
-        self.reached.insert(value as usize);
+        self.reached[value as usize] = true;
         self.moves += 1;
     }
 }

@@ -142,8 +142,8 @@ impl Layers {
         self.read_moves_below(tile.end, job.budget)?;
         let (shares, steps) = self.mark_far(&tile, job)?;
 
-        let mut open = [0; TILE_WORDS];
-        (0..tile.len()).for_each(|index| open[index / 64] |= 1 << (index % 64));
+        let mut open: [u64; TILE_WORDS] =
+            std::array::from_fn(|word| !u64::MAX.unbounded_shl(tile.len().saturating_sub(64 * word) as u32));
         let mut near: Marks = [0; _];
         let mut value = 0;
         while value < most_layers && open.iter().any(|&word| word != 0) {

@@ -23,39 +23,44 @@ pub(super) struct Nondivisor {
     counts: Vec<u8>,
     /// The even heaps that are counted.
     counted: usize,
+    /// The values of the even heaps that the current heap cannot move to.
+    out_of_reach: Vec<u32>,
 }
 
 impl Nondivisor {
     /// `half` is half the heap, here and below.
     fn count(&mut self, half: usize, value: usize) -> Result<()> {
         if let Some(count) = self.counts.get_mut(value) {
-            let too_many =
-                Error::LimitExceeded { what: "the number of even heaps of one value", limit: u8::MAX.into() };
-            *count = count.checked_add(1).ok_or(too_many)?;
+            if *count == u8::MAX {
+                return Err(Error::LimitExceeded {
+                    what: "the number of even heaps of one value",
+                    limit: u8::MAX.into(),
+                });
+            }
+            *count += 1;
         }
         self.counted = half + 1;
         Ok(())
     }
 
     /// The value of heap 2·`half`, given its odd divisors in descending order.
-    fn value(&self, half: usize, divisors: &[u32], cells: &Cells) -> usize {
-        with_cells!(cells, value_of => {
-            let hidden = divisors.iter().map(|&divisor| half - divisor.div_ceil(2) as usize).find(|&value| {
-                // The even heaps out of reach lie an even divisor away. Only those above 2·value can have it.
-                let mut unexplained = self.counts[value];
-                for &odd in divisors.iter().rev().take_while(|&&odd| (odd as usize) < half - value) {
-                    if unexplained == 0 {
-                        break;
-                    }
-                    let distances = (0..=half.trailing_zeros()).map(|doublings| (odd as usize) << doublings);
-                    let others = distances.take_while(|&distance| distance < half - value).map(|distance| half - distance);
-                    unexplained -= others.filter(|&other| value_of(2 * other) as usize == value).count() as u8;
-                }
-                unexplained == 0
-            });
-            // The divisor 1 gives a value that no smaller even heap can have.
-            hidden.unwrap_or(half - 1)
-        })
+    fn value(&mut self, half: usize, divisors: &[u32], cells: &Cells) -> usize {
+        let value_from = |divisor: u32| half - divisor.div_ceil(2) as usize;
+        if self.counts[value_from(divisors[0])] == 0 {
+            return value_from(divisors[0]);
+        }
+        // The even heaps out of reach lie an even divisor away.
+        self.out_of_reach.clear();
+        with_cells!(cells, value_of => for doublings in 0..=half.trailing_zeros() {
+            let others = divisors.iter().map(|&odd| half - ((odd as usize) << doublings));
+            self.out_of_reach.extend(others.map(|other| value_of(2 * other)));
+        });
+        let is_hidden = |&value: &usize| {
+            let out_of_reach = self.out_of_reach.iter().map(|&other| u32::from(other == value as u32));
+            out_of_reach.sum::<u32>() >= self.counts[value].into()
+        };
+        // The divisor 1 gives a value that no smaller even heap can have.
+        divisors.iter().map(|&divisor| value_from(divisor)).find(is_hidden).unwrap_or(half - 1)
     }
 
     fn settle(

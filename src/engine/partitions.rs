@@ -4,7 +4,7 @@
 //! such sets. Up to two parts they are listed directly. Beyond that they are kept in tables, which grow as in
 //! the knapsack problem: a new heap h adds G(h) ^ R(j − 1, m − h) to R(j, m). No partition is enumerated.
 
-use super::kernels::or_translated;
+use super::kernels::Translation;
 use super::{Engine, Job};
 use crate::budget::Budget;
 use crate::cells::{Cells, with_cells};
@@ -116,7 +116,7 @@ struct Tables {
     unequal: bool,
     /// 0 if the code needs no tables of this kind.
     most_parts: usize,
-    /// Indexed by j, then by the word of the set, then by m: adding a heap then runs along whole columns.
+    /// Indexed by j from 2 up, then by the word of the set, then by m: adding a heap then runs along whole columns.
     sets: [Vec<Vec<u64>>; MOST_PARTS + 1],
     horizon: usize,
     /// The largest heap added.
@@ -139,31 +139,34 @@ impl Tables {
             self.added = 0;
             self.sets.iter_mut().flatten().for_each(Vec::clear);
         }
-        for columns in &mut self.sets[1..=self.most_parts] {
+        for columns in &mut self.sets[2..=self.most_parts] {
             job.budget.lengthen(columns, words, Vec::new())?;
             columns.iter_mut().try_for_each(|column| job.budget.lengthen(column, self.horizon, 0))?;
         }
         while self.added + 1 < heap {
             self.added += 1;
-            self.add(self.added, cells.get(self.added) as usize, job);
+            self.add(self.added, cells, job);
             job.spend(self.most_parts * words * self.added, cells)?;
         }
         Ok(())
     }
 
-    fn add(&mut self, heap: usize, value: usize, job: &Job<'_>) {
+    fn add(&mut self, heap: usize, cells: &Cells, job: &Job<'_>) {
+        let value = cells.get(heap) as usize;
+        let translation = Translation::new(value % 64);
         // Going up through j lets a partition use this heap again; going down does not.
-        for step in 1..=self.most_parts {
-            let parts = if self.unequal { self.most_parts + 1 - step } else { step };
+        for step in 2..=self.most_parts {
+            let parts = if self.unequal { self.most_parts + 2 - step } else { step };
+            let rests = (self.horizon - heap).min((parts - 1) * heap + usize::from(!self.unequal));
             let (fewer, more) = self.sets.split_at_mut(parts);
-            if parts == 1 {
-                more[0][value / 64][heap] |= 1 << (value % 64);
-                continue;
+            if parts == 2 {
+                for (rest, sum) in (1..rests).map(|rest| (rest, value ^ cells.get(rest) as usize)) {
+                    more[0][sum / 64][heap + rest] |= 1 << (sum % 64);
+                }
             }
-            let rests = (self.horizon - heap).min((parts - 1) * heap + 1);
             for (word, column) in fewer[parts - 1].iter().enumerate() {
-                let target = &mut more[0][word ^ (value / 64)][heap..];
-                or_translated(job.level, &mut target[..rests], &column[..rests], value % 64);
+                let targets = &mut more[0][word ^ (value / 64)][heap..heap + rests];
+                translation.or_into(job.level, targets, &column[..rests]);
             }
         }
     }

@@ -41,8 +41,9 @@ impl Primes {
         Ok(())
     }
 
-    /// The lanes of the block that starts at `cells.len()` that can move to an earlier heap of this value.
-    fn reach(&mut self, value: usize, cells: &Cells, job: &mut Job<'_>) -> Result<u64> {
+    /// Lanes of the block that starts at `cells.len()` that can move to an earlier heap of this value.
+    /// Only the `wanted` lanes are sure to be among them if they can.
+    fn reach(&mut self, value: usize, wanted: u64, cells: &Cells, job: &mut Job<'_>) -> Result<u64> {
         let start = cells.len();
         let window = |first: usize| {
             let words = &self.is_prime[first / 64..][..2];
@@ -52,13 +53,13 @@ impl Primes {
             (0..2).filter(|&lane| start + lane >= 2 && cells.get(start + lane - 2) as usize == value);
         let mut reached = two_before.fold(0, |reached, lane| reached | 1 << lane);
         for (parity, list) in self.lists[value].iter_mut().enumerate() {
-            let same_parity = EVEN_LANES << ((start ^ parity) & 1);
+            let others = !wanted | EVEN_LANES << ((start ^ parity) & 1);
             let mut heaps = list.heaps.chunks(4);
-            while reached | same_parity != u64::MAX {
+            while reached | others != u64::MAX {
                 let Some(chunk) = heaps.next() else { break };
                 reached |= chunk.iter().fold(0, |lanes, &heap| lanes | window(start - heap));
             }
-            while reached | same_parity != u64::MAX && list.next_heap < start {
+            while reached | others != u64::MAX && list.next_heap < start {
                 if cells.get(list.next_heap) as usize == value {
                     job.budget.reserve_more(&mut list.heaps, 1)?;
                     list.heaps.push(list.next_heap);
@@ -73,22 +74,35 @@ impl Primes {
 
 impl Engine for Primes {
     fn grow(&mut self, cells: &mut Cells, len: usize, job: &mut Job<'_>) -> Result<()> {
-        let mut reached: Vec<u64> = Vec::new();
+        // For each value: the lanes known to reach it, and the lanes that were looked up.
+        let mut known: Vec<(u64, u64)> = Vec::new();
         let mut values = Vec::with_capacity(BLOCK);
         while cells.len() < len {
             self.sieve_to(cells.len() + BLOCK, job)?;
-            reached.clear();
+            known.clear();
             for lane in 0..BLOCK.min(len - cells.len()) {
-                let mut value = reached.iter().take_while(|&lanes| lanes >> lane & 1 == 1).count();
-                // A value is looked up only when a lane gets as far as it.
-                while value == reached.len() {
-                    if value == self.lists.len() {
-                        self.lists.push([0, 1].map(|next_heap| List { heaps: Vec::new(), next_heap }));
+                // The lanes from here on that reach every value so far. Only they need the next looked up.
+                let (mut value, mut climbing) = (0, u64::MAX << lane);
+                loop {
+                    if value == known.len() {
+                        known.push((0, 0));
+                        self.lists.resize(
+                            self.lists.len().max(known.len()),
+                            [0, 1].map(|next_heap| List { heaps: Vec::new(), next_heap }),
+                        );
                     }
-                    reached.push(self.reach(value, cells, job)?);
-                    value += (reached[value] >> lane & 1) as usize;
+                    let (reached, looked_up) = &mut known[value];
+                    if (*reached | *looked_up) >> lane & 1 == 0 {
+                        *reached |= self.reach(value, climbing & !(*reached | *looked_up), cells, job)?;
+                        *looked_up |= climbing;
+                    }
+                    climbing &= *reached;
+                    if climbing >> lane & 1 == 0 {
+                        *reached |= self.is_prime[0] << lane;
+                        break;
+                    }
+                    value += 1;
                 }
-                reached[value] |= self.is_prime[0] << lane;
                 values.push(value);
             }
             values.drain(..).try_for_each(|value| cells.push(value, job.budget))?;

@@ -12,8 +12,12 @@ pub(crate) fn scatter(marks: &mut Marks, indices: &[u16], offset: u16) {
     // Marking twice is harmless, so the last eight stand in for the remainder.
     for chunk in indices.as_chunks::<8>().0.iter().chain([last]) {
         // All the loads come first: a load that follows a store may have to wait for the store's address.
-        for target in chunk.map(|index| index.wrapping_add(offset)) {
-            marks[usize::from(target)] = 1;
+        let words = [&chunk[..4], &chunk[4..]]
+            .map(|half| half.iter().rfold(0, |word, &index| word << 16 | u64::from(index)));
+        for word in words {
+            for shift in [0, 16, 32, 48] {
+                marks[usize::from(((word >> shift) as u16).wrapping_add(offset))] = 1;
+            }
         }
     }
 }

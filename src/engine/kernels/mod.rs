@@ -8,4 +8,4 @@ mod translate;
 pub(super) use cover::{Anchor, LANES, PAGE, cover};
 pub(super) use marks::{Marks, pack, scatter};
 pub(super) use scan::find_pair;
-pub(super) use translate::or_translated;
+pub(super) use translate::Translation;

@@ -1,33 +1,48 @@
 //! Adding a nimber to every member of a set.
 
-use fearless_simd::{Level, dispatch};
+use std::array::from_fn;
 
-/// For each of the six bits of an index, the places in a word where that bit is clear.
-const LOW_HALVES: [u64; 6] = [
-    0x5555_5555_5555_5555,
-    0x3333_3333_3333_3333,
-    0x0F0F_0F0F_0F0F_0F0F,
-    0x00FF_00FF_00FF_00FF,
-    0x0000_FFFF_0000_FFFF,
-    0x0000_0000_FFFF_FFFF,
-];
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x32, u64x4};
 
-/// ORs each source word into its target, with bit i moved to bit i ^ `nimber`, where `nimber` is below 64.
-pub(crate) fn or_translated(level: Level, targets: &mut [u64], sources: &[u64], nimber: usize) {
-    dispatch!(level, _ => translate(targets, sources, nimber));
+/// Moves bit i of a word to bit i ^ nimber: shuffles do it within each byte, and then among the bytes.
+pub(crate) struct Translation {
+    /// The image of a byte's low half, and of its high half.
+    halves: [[u8; 32]; 2],
+    bytes: [u8; 32],
 }
 
-/// Free of branches, so that the compiler vectorises it.
-#[inline(always)]
-fn translate(targets: &mut [u64], sources: &[u64], nimber: usize) {
-    let swapped: [u64; 6] =
-        std::array::from_fn(|bit| if nimber >> bit & 1 == 1 { LOW_HALVES[bit] } else { 0 });
-    for (target, &source) in targets.iter_mut().zip(sources) {
-        let mut word = source;
-        for (bit, swapped) in swapped.into_iter().enumerate() {
-            let difference = (word ^ (word >> (1 << bit))) & swapped;
-            word ^= difference ^ (difference << (1 << bit));
+impl Translation {
+    /// `nimber` is below 64.
+    pub(crate) fn new(nimber: usize) -> Self {
+        let image = |byte: usize| {
+            (0..8).fold(0, |image, bit| image | (byte >> bit & 1) << (bit ^ (nimber % 8))) as u8
+        };
+        let halves = [0, 4].map(|shift| from_fn(|half| image((half % 16) << shift)));
+        Self { halves, bytes: from_fn(|byte| ((byte % 16) ^ (nimber / 8)) as u8) }
+    }
+
+    /// ORs the image of each source word into its target. The slices are equally long.
+    pub(crate) fn or_into(&self, level: Level, targets: &mut [u64], sources: &[u64]) {
+        dispatch!(level, simd => self.or_words(simd, targets, sources));
+    }
+
+    #[inline(always)]
+    fn or_words<S: Simd>(&self, simd: S, targets: &mut [u64], sources: &[u64]) {
+        let ((targets, last_targets), (sources, last_sources)) =
+            (targets.as_chunks_mut::<4>(), sources.as_chunks::<4>());
+        for (targets, sources) in targets.iter_mut().zip(sources) {
+            (u64x4::from_slice(simd, targets) | self.image(simd, sources)).store_slice(targets);
         }
-        *target |= word;
+        let last = self.image(simd, &from_fn(|index| last_sources.get(index).copied().unwrap_or(0)));
+        last_targets.iter_mut().zip(last.as_slice()).for_each(|(target, word)| *target |= word);
+    }
+
+    #[inline(always)]
+    fn image<S: Simd>(&self, simd: S, words: &[u64; 4]) -> u64x4<S> {
+        let bytes: u8x32<S> = u64x4::from_slice(simd, words).bitcast();
+        let low = u8x32::from_slice(simd, &self.halves[0]).swizzle_dyn_within_blocks(bytes & 15);
+        let high = u8x32::from_slice(simd, &self.halves[1]).swizzle_dyn_within_blocks(bytes >> 4);
+        (low | high).swizzle_dyn_within_blocks(u8x32::from_slice(simd, &self.bytes)).bitcast()
     }
 }
