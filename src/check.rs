@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::formats::lines::Lines;
+use crate::formats::lines::{Lines, open};
 use crate::formats::terms;
 use crate::game::{Game, Heap};
 use crate::options::Options;
@@ -91,21 +91,21 @@ impl Terms {
     /// [`Error::InvalidFile`] names the line of a gap or repeat in the indices, of a cell that is not a number, or of a
     /// form with two readings; a file without terms is one too. Also [`Error::Io`] and [`Error::OutOfMemory`].
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        Self::read(Lines::open(path.as_ref())?)
+        Self::from_reader(open(path.as_ref())?, path)
     }
 
     /// Reads from anywhere. Errors call the source by `name`.
     ///
     /// # Errors
     /// As for [`from_file`](Self::from_file).
-    pub fn from_reader(reader: impl Read + Send + Sync + 'static, name: impl AsRef<Path>) -> Result<Self> {
-        Self::read(Lines::new(Box::new(reader), name.as_ref())?)
-    }
-
-    fn read(lines: Lines) -> Result<Self> {
+    pub fn from_reader(reader: impl Read, name: impl AsRef<Path>) -> Result<Self> {
+        let lines = Lines::new(reader, name.as_ref())?;
         let (mut terms, mut budget) = (Vec::new(), Budget::default());
-        let offset =
-            terms::read(lines, |term| budget.reserve_more(&mut terms, 1).map(|()| Ok(terms.push(term))))?;
+        let offset = terms::read(lines, |term| {
+            budget.reserve_more(&mut terms, 1)?;
+            terms.push(term);
+            Ok(Ok(()))
+        })?;
         Ok(Self { offset: offset.unwrap_or(0), terms })
     }
 

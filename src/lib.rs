@@ -72,3 +72,14 @@ pub use sweep::{Family, Sweep, SweepRecord};
 pub use table::GrundyTable;
 pub use values::{Histogram, RareValues, Summary, Values};
 pub use zeros::Zeros;
+
+/// Runs the manual's Rust samples as doctests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/own-games.md")]
+    struct OwnGames;
+    #[doc = include_str!("../docs/periods.md")]
+    struct Periods;
+}

@@ -20,6 +20,9 @@ use crate::spec::Members;
 const TILE: usize = 1 << 14;
 const TILE_WORDS: usize = TILE / 64;
 
+/// With very many moves a tile is shortened to about this many marks, so that the work can be cancelled in time.
+const MARKS_PER_TILE: usize = 1 << 28;
+
 /// Heaps for each entry in a layer's index. A move marks whole granules, so larger ones waste marks on the margins
 /// of the tile; smaller ones take more memory.
 const GRANULE: usize = 1 << 9;
@@ -207,7 +210,8 @@ impl Engine for Layers {
         }
         let mut values = vec![0; TILE.min(len)];
         while cells.len() < len {
-            let steps = self.settle_tile(len, usize::MAX, job, |index, value| values[index] = value)?;
+            let end = len.min(self.listed + (MARKS_PER_TILE / self.moves.len().max(1)).max(GRANULE));
+            let steps = self.settle_tile(end, usize::MAX, job, |index, value| values[index] = value)?;
             values[..self.listed - cells.len()]
                 .iter()
                 .try_for_each(|&value| cells.push(value, job.budget))?;

@@ -13,7 +13,7 @@ pub(super) struct Nontotient;
 
 impl Engine for Nontotient {
     fn grow(&mut self, cells: &mut Cells, len: usize, job: &mut Job<'_>) -> Result<()> {
-        let root = Roots::sqrt(&len);
+        let root = Roots::sqrt(&len).max(2);
         let primes: Vec<usize> =
             primal::Sieve::new(root).primes_from(2).take_while(|&prime| prime <= root).collect();
         while cells.len() < len.min(2) {

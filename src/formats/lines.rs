@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::limits::LINE_BYTES;
 
-type Source = BufReader<Box<dyn Read + Send + Sync>>;
+/// These look like comments, but stand where a number should be.
+const SPREADSHEET_ERRORS: [&str; 6] = ["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Encoding {
@@ -17,21 +18,21 @@ enum Encoding {
     Utf16Big,
 }
 
-pub(crate) struct Lines {
+pub(crate) struct Lines<R> {
     path: PathBuf,
-    bytes: Bytes<Source>,
+    bytes: Bytes<BufReader<R>>,
     encoding: Encoding,
     /// The number of the line last read.
     number: u64,
     after_return: bool,
 }
 
-impl Lines {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        Self::new(Box::new(File::open(path).map_err(|cause| Error::io(path, cause))?), path)
-    }
+pub(crate) fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|cause| Error::io(path, cause))
+}
 
-    pub(crate) fn new(reader: Box<dyn Read + Send + Sync>, path: &Path) -> Result<Self> {
+impl<R: Read> Lines<R> {
+    pub(crate) fn new(reader: R, path: &Path) -> Result<Self> {
         let mut source = BufReader::new(reader);
         // Without a byte-order mark, UTF-16 shows by the zero half of its first character.
         let encoding = match source.fill_buf().map_err(|cause| Error::io(path, cause))? {
@@ -60,7 +61,11 @@ impl Lines {
         while let Some(line) = self.raw_line()? {
             let is_padding =
                 |symbol: char| symbol.is_whitespace() || "\u{FEFF}\u{200B}\u{1A}".contains(symbol);
-            let content = line.split('#').next().unwrap_or("").trim_matches(is_padding);
+            let is_comment = |&(start, _): &(usize, &str)| {
+                !SPREADSHEET_ERRORS.iter().any(|error| line[start..].starts_with(error))
+            };
+            let end = line.match_indices('#').find(is_comment).map_or(line.len(), |(start, _)| start);
+            let content = line[..end].trim_matches(is_padding);
             // A spreadsheet puts quotes around a comment that holds a comma.
             if !content.is_empty() && content != "\"" {
                 return Ok(Some(content.to_owned()));

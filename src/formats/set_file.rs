@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::lines::Lines;
+use super::lines::{Lines, open};
 use super::terms;
 use crate::error::Result;
 use crate::games::{Ruleset, Subtraction, spelling};
@@ -19,7 +19,7 @@ impl Subtraction {
     /// [`Error::Io`](crate::Error::Io).
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let mut members = Vec::new();
-        terms::read(Lines::open(path.as_ref())?, |member| {
+        terms::read(Lines::new(open(path.as_ref())?, path.as_ref())?, |member| {
             members.push(member);
             Ok(match member {
                 0 => {

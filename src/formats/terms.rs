@@ -1,11 +1,16 @@
 //! The terms of a b-file, a two-column table or a bare list. The first row of numbers tells which it is.
 
+use std::io::Read;
+
 use super::lines::Lines;
 use crate::error::{Result, excerpt};
-use crate::natural::is_grouped;
+use crate::natural::{is_grouped, parse_u64};
 
 /// What follows the terms on an OEIS page.
 const OEIS_LINKS: &str = "(list;";
+
+/// What programs write where a number is lacking.
+const MISSING: [&str; 7] = ["nan", "inf", "infinity", "null", "none", "na", "n/a"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Layout {
@@ -19,7 +24,7 @@ enum Layout {
 
 /// Hands each term to `accept`, whose complaint is reported with the line. Returns the first index, if the file has any.
 pub(crate) fn read(
-    mut lines: Lines,
+    mut lines: Lines<impl Read>,
     mut accept: impl FnMut(u64) -> Result<Result<(), String>>,
 ) -> Result<Option<u64>> {
     let mut first: Option<(Layout, u64, u64)> = None;
@@ -28,7 +33,7 @@ pub(crate) fn read(
         let line = line.split(OEIS_LINKS).next().unwrap_or("").trim_end();
         let list = line.trim_start_matches(['[', '{', '(']).trim_end_matches([']', '}', ')', ' ']);
         let list = list.strip_suffix("...").or_else(|| list.strip_suffix('…')).unwrap_or(list);
-        if first.is_none() && is_heading(list) {
+        if first.is_none() && is_heading(list, has_heading) {
             has_heading = true;
             continue;
         }
@@ -75,21 +80,30 @@ pub(crate) fn read(
 }
 
 /// A title or a header row. A line that is mostly numbers never is, so that a faulty first row is not skipped.
-fn is_heading(line: &str) -> bool {
+fn is_heading(line: &str, follows_heading: bool) -> bool {
+    if let [index, term] = cells(line).take(3).collect::<Vec<_>>()[..]
+        && number(term).is_ok()
+    {
+        // "Table 1", but not a row whose index is missing or garbled.
+        let is_word = index.len() > 2 && index.chars().all(char::is_alphabetic);
+        return is_word && !follows_heading && !is_missing(index);
+    }
     let words = line
         .split(|symbol: char| symbol.is_whitespace() || ",;\"".contains(symbol))
         .filter(|word| !word.is_empty());
     let numbers = words.clone().filter(|word| number(word).is_ok()).count();
-    let is_text = |word: &str| {
-        !word.trim_start_matches(['-', '+', '.']).starts_with(|first: char| first.is_ascii_digit())
-    };
+    let is_text = |word: &str| !word.trim_start_matches(['-', '+', '.']).starts_with(char::is_numeric);
     let texts = words.clone().filter(|word| is_text(word)).count();
     match words.clone().next() {
         None => false,
-        Some(first) if is_text(first) => numbers == 0 || numbers <= texts && (texts > 1 || first.len() > 2),
+        Some(first) if is_text(first) => numbers <= texts && !(texts == 1 && is_missing(first)),
         // "0.137 values", but not "0 x" or "1O".
         Some(first) => texts > numbers && (texts > 1 || number(first).is_err()),
     }
+}
+
+fn is_missing(word: &str) -> bool {
+    word.starts_with('#') || MISSING.iter().any(|missing| word.eq_ignore_ascii_case(missing))
 }
 
 /// A line is parted at its tabs or semicolons if it has any, else at its commas, else at its spaces.
@@ -121,6 +135,13 @@ fn number(cell: &str) -> Result<u64, String> {
         return Err(format!(
             "{shown:?} could be a fraction or a number in thousands; write it without the point"
         ));
+    }
+    // NumPy writes 9.900e+02. With too few digits for its exponent, a number may have been rounded.
+    if let Some((mantissa, exponent)) = cell.split_once(['e', 'E'])
+        && exponent.parse().is_ok_and(|exponent: usize| exponent <= mantissa.len().saturating_sub(2))
+        && let Ok(number) = parse_u64(cell)
+    {
+        return Ok(number);
     }
     // A spreadsheet may add a zero fraction, or group the digits.
     let whole = match cell.rsplit_once(['.', ',']) {

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::formats::lines::Lines;
+use crate::formats::lines::{Lines, open};
 use crate::games::spelling::{code, set};
 use crate::limits::FAMILY_RULES;
 use crate::natural::parse_u64;
@@ -37,7 +37,7 @@ enum Source {
     Subsets(u32),
     Listed(Vec<String>),
     /// With the number of rules read so far.
-    File(Lines, u64),
+    File(Lines<Box<dyn Read + Send + Sync>>, u64),
 }
 
 impl Family {
@@ -50,7 +50,7 @@ impl Family {
     /// # Errors
     /// [`Error::Io`] if it cannot be opened. Later errors, and that of a file with no rules, come from the iterator.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::new(Source::File(Lines::open(path.as_ref())?, 0)))
+        Self::from_reader(open(path.as_ref())?, path)
     }
 
     /// The same from anywhere. Errors call the source by `name`.
@@ -58,7 +58,8 @@ impl Family {
     /// # Errors
     /// As for [`from_file`](Self::from_file).
     pub fn from_reader(reader: impl Read + Send + Sync + 'static, name: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::new(Source::File(Lines::new(Box::new(reader), name.as_ref())?, 0)))
+        let reader: Box<dyn Read + Send + Sync> = Box::new(reader);
+        Ok(Self::new(Source::File(Lines::new(reader, name.as_ref())?, 0)))
     }
 
     /// Shard `index` of `count`, counted from 1: the rule at that place and every `count`-th after it.
@@ -107,7 +108,7 @@ fn fill(pattern: &str, mut index: u64) -> String {
 }
 
 /// The rule at `index`, given that `read` rules came before.
-fn read_rule(lines: &mut Lines, read: &mut u64, index: u64) -> Result<Option<String>> {
+fn read_rule(lines: &mut Lines<impl Read>, read: &mut u64, index: u64) -> Result<Option<String>> {
     while let Some(line) = lines.next_line()? {
         *read += 1;
         if *read > index {

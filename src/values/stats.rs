@@ -41,7 +41,7 @@ pub struct Histogram {
 
 /// The sparse space of a game that splits heaps: the division into rare and common that leaves the fewest rare.
 ///
-/// A nonempty heap is rare if `popcount(value & mask)` is even. Where `parity` is `Some(t)`, it is rare if
+/// A heap, the empty one included, is rare if `popcount(value & mask)` is even. Where `parity` is `Some(t)`, it is rare if
 /// `popcount(value & mask) + heap + t` is even.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -131,7 +131,7 @@ impl Values<'_> {
     /// use grundy::{GrundyTable, Octal};
     ///
     /// let rare = GrundyTable::new("Officers".parse::<Octal>()?, 30_000)?.values().rare_values().unwrap();
-    /// assert_eq!(rare.last, Some(20_627));
+    /// assert_eq!((rare.count, rare.last), (1_584, Some(20_627)));
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn rare_values(&self) -> Option<RareValues> {
@@ -140,11 +140,8 @@ impl Values<'_> {
             return None;
         }
         // Taken in two halves, each heap recurs only at heaps of its own parity.
-        let halves = [0, 1].map(|skipped| {
-            self.clone()
-                .skipping(u128::from(self.next == 0) + skipped)
-                .every(const { NonZero::new(2).unwrap() })
-        });
+        let halves =
+            [0, 1].map(|skipped| self.clone().skipping(skipped).every(const { NonZero::new(2).unwrap() }));
         let mut tally = Tally::default();
         for half in &halves {
             half.each_recurrence(|each| tally.add(each.heap as usize, each.value as u32, each.count));

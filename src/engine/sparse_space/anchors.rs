@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::super::kernels::{Anchor, LANES, PAGE};
+use crate::engine::kernels::{Anchor, LANES, PAGE};
 
 /// The heaps that a learned anchor stays for, on average. Longer is steadier; shorter follows the game sooner.
 const LIFETIME: usize = 1 << 14;

@@ -1,13 +1,13 @@
 //! The choices that only affect speed: the division into classes, the width of the sets, and how the common
 //! options are found.
 
-use super::super::Job;
-use super::super::kernels::{Anchor, LANES, PAGE};
 use super::anchors::{Anchors, Reach, cycles_per_anchor};
 use super::coding::{self, COMMON_CLASS, Coding, LARGEST_VALUE, RARE, RARE_CLASS, UNKNOWN};
 use super::round::LONGEST_ROUND;
 use super::{PADDING, SparseSpace};
 use crate::cells::{Cells, with_cells};
+use crate::engine::Job;
+use crate::engine::kernels::{Anchor, LANES, PAGE};
 use crate::error::Result;
 
 /// The most heaps between two plans. Before that, a plan lasts until the table has grown by an eighth.

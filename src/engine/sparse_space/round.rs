@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 
-use super::super::kernels::{LANES, cover};
-use super::super::{Job, Workers};
 use super::anchors::{Anchors, Reach};
 use super::coding::UNKNOWN;
 use super::settle::Row;
 use super::{PADDING, SparseSpace};
 use crate::cells::Cells;
+use crate::engine::kernels::{LANES, cover};
+use crate::engine::{Job, Workers};
 use crate::error::Result;
 
 /// The most heaps in a round. Longer rounds push the rows out of the L1 cache.

@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 
-use super::super::Job;
 use super::anchors::Anchors;
 use super::coding::{self, COMMON_CLASS, RARE, RARE_CLASS};
 use super::witness::Scouted;
 use super::{PADDING, Rules, SparseSpace};
 use crate::cells::Cells;
+use crate::engine::Job;
 use crate::error::Result;
 
 /// A set of ranks for each class.

@@ -2,9 +2,9 @@
 
 use fearless_simd::Level;
 
-use super::super::kernels::{PAGE, find_pair};
 use super::coding::{self, RARE};
 use super::{PADDING, SparseSpace};
+use crate::engine::kernels::{PAGE, find_pair};
 
 /// A move from some heap: take `place` tokens, and split the rest with `small` as the smaller part.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use std::io::{self, Write, stdin};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use clap::{Args, ValueEnum};
 use grundy::{Error, Family, Sweep, SweepRecord};
@@ -13,8 +13,8 @@ use crate::output::{Output, extension};
 use crate::run::Run;
 use crate::{arguments, record};
 
-/// Records that come slower than this are passed on one by one.
-const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
+/// Each record is passed on at once, unless they come so fast that this would slow the sweep.
+const FLUSHES_PER_SECOND: f64 = 5_000.0;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -62,7 +62,7 @@ impl Arguments {
             if is_csv {
                 writeln!(writer, "{}", record::CSV_HEADER)?;
             }
-            let mut sink = Sink { writer, is_csv, flushed: Instant::now(), errors: 0 };
+            let mut sink = Sink { writer, is_csv, started: Instant::now(), flushes: 0, errors: 0 };
             let mut written = Ok(());
             let outcome = run.with_options(unit, |options| {
                 sweep.run(options, |record| {
@@ -86,7 +86,8 @@ impl Arguments {
 struct Sink<'a> {
     writer: &'a mut dyn Write,
     is_csv: bool,
-    flushed: Instant,
+    started: Instant,
+    flushes: u64,
     errors: u64,
 }
 
@@ -95,9 +96,9 @@ impl Sink<'_> {
         self.errors += u64::from(record.report.is_err());
         let write = if self.is_csv { record::write_csv } else { record::write_json };
         write(self.writer, &record.rule, record.report.as_ref())?;
-        if self.flushed.elapsed() >= FLUSH_INTERVAL {
+        if (self.flushes as f64) < FLUSHES_PER_SECOND * (1.0 + self.started.elapsed().as_secs_f64()) {
             self.writer.flush()?;
-            self.flushed = Instant::now();
+            self.flushes += 1;
         }
         Ok(())
     }

@@ -46,6 +46,9 @@ pub fn values(table: &Table, last: u64) -> Result<Figure> {
     let pitch = if last < 3_000 { 1 } else { dot };
     let (columns, rows) = (AREA.0 / pitch, AREA.1 / pitch);
 
+    // Rows of dots that nearly touch would make false stripes, so they are widened until they do.
+    let spread = if pitch > 1 && 4.0 * largest > rows as f64 { 0.5 } else { 0.0 };
+
     let first_heap = |column: usize| {
         let range = &figure.horizontal.range;
         let heap = range.start + (range.end - range.start) * column as f64 / columns as f64;
@@ -62,7 +65,9 @@ pub fn values(table: &Table, last: u64) -> Result<Figure> {
         let sampled = pattern.map_or(u128::MAX, |pattern| decisive(pattern).into()).min(end - start);
         let weight = (end - start) as f64 / sampled as f64;
         for value in table.values_in(start as u64..=(start + sampled - 1) as u64)? {
-            counts[figure.vertical.pixel(value.0 as f64, rows)] += weight;
+            let [low, high] =
+                [-spread, spread].map(|edge| figure.vertical.pixel(value.0 as f64 + edge, rows));
+            counts[low..high.max(low + 1)].iter_mut().for_each(|count| *count += weight);
         }
     }
 

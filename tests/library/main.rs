@@ -1,0 +1,56 @@
+//! The library, through its public API.
+
+mod api;
+mod checkpoints;
+mod faults;
+mod files;
+mod maps;
+mod moves;
+mod periods;
+mod published;
+mod rules;
+mod statistics;
+mod sweeps;
+
+use grundy::{Game, GrundyTable, Moves, Ruleset};
+use proptest::test_runner::{Config, RngSeed};
+
+/// Hides a built-in game's rule, so that it runs on the generic engine and nothing is proved or copied.
+#[derive(Clone, Debug)]
+struct Plain(Ruleset);
+
+impl Game for Plain {
+    type Position = u64;
+
+    fn moves(&self, heap: &u64, moves: &mut impl Moves<u64>) {
+        self.0.moves(heap, moves);
+    }
+}
+
+fn game(rule: &str) -> Ruleset {
+    rule.parse().unwrap()
+}
+
+fn table(rule: &str, len: u64) -> GrundyTable<Ruleset> {
+    GrundyTable::new(game(rule), len).unwrap()
+}
+
+fn numbers<G>(table: &GrundyTable<G>) -> Vec<u64> {
+    table.values().map(u64::from).collect()
+}
+
+fn by_definition(rule: &str, len: u64) -> Vec<u64> {
+    numbers(&GrundyTable::new(Plain(game(rule)), len).unwrap())
+}
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// Rules that soon prove a period, of every kind that can.
+const PROVABLE: &str = "0\\.[0-3]{1,5}|0\\.(77|07|137|4|17|52|53|54|57|71|75|15|26|34|35)|4\\.(0|3|12)|0\\.(5!|7!1|1A|3B|33G)|\
+                        sub:[1-9](,1?[1-9]){0,3}|allbut:[1-9](,1?[1-9]){0,2}|nim";
+
+/// Rules of every family.
+const ANY_RULE: &str = "[04]\\.[0-7]{1,3}|[048C]!?\\.([0-9A-V]!?){1,2}|[04]\\.[0-7]?\\[[0-7]{1,2}\\]|sub:[1-9](,1?[1-9]){0,3}|\
+                        allbut:[1-9](,1?[1-9]){0,2}|sub:(squares|primes|fibonacci)|nondivisor|nontotient";

@@ -1,0 +1,88 @@
+use std::ops::ControlFlow;
+
+use grundy::{Error, Family, Options, PeriodReport, Sweep};
+
+use super::*;
+
+fn records(family: Family, len: u64, options: &Options) -> Vec<(String, Option<PeriodReport>)> {
+    let mut records = Vec::new();
+    let receive = |record: grundy::SweepRecord| {
+        records.push((record.rule, record.report.ok()));
+        ControlFlow::Continue(())
+    };
+    Sweep::new(family, len).run(options, receive).unwrap();
+    records
+}
+
+fn rules(family: Family) -> Vec<String> {
+    family.map(Result::unwrap).collect()
+}
+
+#[test]
+fn records_come_in_order_and_are_those_of_single_tables() {
+    let expected: Vec<_> = rules("?.??".parse().unwrap())
+        .iter()
+        .map(|rule| (game(rule).to_string(), Some(table(rule, 400).period_report())))
+        .collect();
+    assert_eq!((expected.len(), expected[9].0.as_str()), (128, "0.11"));
+    for threads in [1, 4] {
+        assert_eq!(records("?.??".parse().unwrap(), 400, &Options::new().threads(threads)), expected);
+    }
+}
+
+#[test]
+fn shards_are_even_and_make_up_the_whole() {
+    let families: [fn() -> Family; 3] = [
+        || "0.?7?".parse().unwrap(),
+        || "subsets:6".parse().unwrap(),
+        || {
+            Family::from_reader("# rules\r\n0.6\r\n\r\n\"sub:1,2\"\r\nnim\r\n0.77".as_bytes(), "file")
+                .unwrap()
+        },
+    ];
+    for family in families {
+        let whole = rules(family());
+        for index in 1..=3 {
+            let expected: Vec<String> = whole.iter().skip(index - 1).step_by(3).cloned().collect();
+            assert_eq!(rules(family().shard(index as u64, 3).unwrap()), expected);
+        }
+        assert!(family().shard(0, 3).is_err() && family().shard(4, 3).is_err());
+    }
+}
+
+#[test]
+fn a_bad_or_oversized_rule_gives_an_error_record_and_the_sweep_goes_on() {
+    let family = ["0.77", "1.7", "sub:squares", "Dawson's Chess"].into_iter().collect();
+    let records = records(family, 1 << 40, &Options::new().memory_limit(1 << 20));
+    let outline: Vec<(&str, bool)> =
+        records.iter().map(|(rule, report)| (rule.as_str(), report.is_some())).collect();
+    assert_eq!(outline, [("0.77", true), ("1.7", false), ("sub:squares", false), ("0.137", true)]);
+}
+
+#[test]
+fn a_sweep_can_be_stopped_from_either_callback() {
+    let endless = || Sweep::new("subsets:41".parse().unwrap(), 100_000);
+    let mut received = 0;
+    let stops = |_| {
+        received += 1;
+        ControlFlow::Break(())
+    };
+    endless().run(&Options::new(), stops).unwrap();
+    assert_eq!(received, 1);
+    let cancels = Options::new().on_progress(|_| ControlFlow::Break(()));
+    assert!(matches!(endless().run(&cancels, |_| ControlFlow::Continue(())), Err(Error::Cancelled { .. })));
+}
+
+#[test]
+fn bad_families_are_refused() {
+    for (family, cause) in [
+        ("subsets:42", "limit"),
+        ("0.??????????????", "limit"),
+        ("subsets:0", "at least 1"),
+        ("1.?", "shrink"),
+        ("x", "subsets:10"),
+    ] {
+        assert!(family.parse::<Family>().unwrap_err().to_string().contains(cause), "{family}");
+    }
+    assert!(Family::from_reader("# empty\n".as_bytes(), "file").unwrap().next().unwrap().is_err());
+}
