@@ -30,7 +30,7 @@ impl Bar {
     fn start(&self, progress: Progress) -> ProgressBar {
         let (bar, template) = match progress.total {
             Some(total) => {
-                (ProgressBar::new(total), "{wide_bar} {human_pos}/{human_len} {msg}, {rate}/s, {eta} left")
+                (ProgressBar::new(total), "{bar:16} {human_pos}/{human_len} {msg}, {rate}/s, {eta} left")
             }
             None => (ProgressBar::no_length(), "{human_pos} {msg}, {rate}/s"),
         };

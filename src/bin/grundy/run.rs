@@ -128,7 +128,11 @@ impl Run {
                 path.display()
             ))),
             (Err(error @ Error::OutOfMemory { .. }), _) if !table.is_empty() => {
-                Err(Failure::run(format!("{error}; no period was proved in the first {} heaps", table.len())))
+                let advice = "with a --to that fits, a proof is sought for as long as it takes";
+                Err(Failure::run(format!(
+                    "{error}\nNo period was proved in the first {} heaps; {advice}.",
+                    table.len()
+                )))
             }
             (Err(error), _) => Err(error.into()),
         }
