@@ -20,7 +20,7 @@ pub(super) fn cycles_per_anchor(ranks: usize) -> f64 {
 /// Which anchors of a list are meant.
 #[derive(Clone, Copy)]
 pub(super) enum Reach {
-    /// Those whose partners were all known when the round began.
+    /// Those that are paired with the whole round at its start.
     Far,
     /// The others.
     Near,
@@ -58,6 +58,11 @@ impl Anchors {
         // In this order the partners are read from left to right, too.
         self.list.sort_by_key(|anchor| Reverse(anchor.heap));
         self.far = self.list.partition_point(|anchor| anchor.heap >= distance);
+    }
+
+    /// For learned anchors only: one that is too near merely misses some witnesses.
+    pub(super) fn make_all_far(&mut self) {
+        self.far = self.list.len();
     }
 
     /// Notes a search that an anchor could have spared, and says whether its witness should become one.

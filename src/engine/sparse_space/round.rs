@@ -54,7 +54,8 @@ impl SparseSpace {
     /// Only anchors at least a round away are far, so the shortest round that keeps the threads busy is best.
     fn divide_anchors(&mut self, len: usize, workers: &mut Workers) -> (usize, usize) {
         let steps = self.steps(LONGEST_ROUND, len);
-        let threads = workers.worth(steps / 2).min(LONGEST_ROUND / LANES);
+        // Only part of the work is shared, and the rows have to travel between cores.
+        let threads = workers.worth(steps / 3).min(LONGEST_ROUND / LANES);
         let blocks_per_thread = (STEPS_PER_SHARE * (LONGEST_ROUND / LANES)).div_ceil(steps);
         let round_len = (blocks_per_thread * threads * LANES).min(LONGEST_ROUND);
         // One thread has no use for far anchors, and a learned anchor does more good when it sees the latest heaps.
@@ -74,6 +75,11 @@ impl SparseSpace {
         job: &mut Job<'_>,
     ) -> Result<()> {
         let (depth, level) = (self.rules.depth, job.level);
+        // Without the list of rare heaps, every heap ends in a full scan, which the threads can do beforehand.
+        let scouts = threads > 1 && self.rare_heaps.is_none();
+        if scouts {
+            self.learned.iter_mut().flatten().for_each(Anchors::make_all_far);
+        }
         let mut words = std::mem::take(&mut self.rows);
         let rows: &mut [Row<WORDS>] = words.as_chunks_mut().0.as_chunks_mut().0;
 
@@ -84,10 +90,9 @@ impl SparseSpace {
             self.cover(level, first, Reach::Far, words);
         });
 
-        // Without the list of rare heaps, every heap ends in a full scan, which the threads can do beforehand.
         let mut scouted = std::mem::take(&mut self.scouted);
         scouted.clear();
-        if threads > 1 && self.rare_heaps.is_none() {
+        if scouts {
             scouted.resize_with(heaps.len(), Default::default);
             let shares = (0..).step_by(SCOUTED_AT_ONCE).zip(scouted.chunks_mut(SCOUTED_AT_ONCE));
             job.workers.share(threads, shares, |(first, share)| {
