@@ -171,9 +171,9 @@ fn sparse_spaces_with_parity_and_with_late_rare_heaps() {
 }
 
 #[test]
-fn codes_without_a_sparse_space_across_a_widening_of_cells() {
-    assert!(by_definition(&"0.0007777".parse().unwrap(), 6_000).into_iter().max() > Some(255));
-    for (rule, len) in [("0.007", 9_000), ("0.06", 9_000), ("0.0007777", 6_000)] {
+fn codes_with_and_without_a_sparse_space_across_a_widening_of_cells() {
+    for (rule, len) in [("0.007", 9_500), ("0.774", 4_000), ("0.37777777", 2_000)] {
+        assert!(by_definition(&rule.parse().unwrap(), len).into_iter().max() > Some(255));
         assert_engine_is_exact(rule, len, &FIXED_CUTS);
     }
 }
