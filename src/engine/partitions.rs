@@ -108,6 +108,11 @@ impl Engine for Partitions {
         job.budget.release(8 * reached.capacity());
         Ok(())
     }
+
+    fn bits_per_heap(&self, _: u64) -> u32 {
+        let sets: usize = self.tables.iter().map(|tables| tables.most_parts.saturating_sub(1)).sum();
+        (8 + 64 * sets * self.words).try_into().unwrap_or(u32::MAX)
+    }
 }
 
 /// The sets R(j, m) for every m below a horizon, as far as the heaps added so far make them.
