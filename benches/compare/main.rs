@@ -118,7 +118,9 @@ fn row(
 
 fn scaling(game: Ruleset, len: u64) -> Outcome<()> {
     let [short, long, two] = best_times(|| {
-        let runs = [table(&game, len, 1)?, table(&game, 10 * len, 1)?, table(&game, 10 * len, 2)?];
+        // Ten short runs are averaged, so that they meet as much of the machine's noise as the long one does.
+        let short: Duration = (0..10).map(|_| Ok(table(&game, len, 1)?.0 / 10)).sum::<Outcome<_>>()?;
+        let runs = [(short, 0), table(&game, 10 * len, 1)?, table(&game, 10 * len, 2)?];
         if runs[1].1 == runs[2].1 {
             Ok(runs.map(|(time, _)| time))
         } else {

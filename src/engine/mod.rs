@@ -9,6 +9,7 @@ mod kernels;
 pub(crate) mod layers;
 mod nondivisor;
 mod nontotient;
+mod pace;
 mod partitions;
 mod primes;
 mod runs;

@@ -1,25 +1,25 @@
 //! Subtract-a-prime in near-linear time.
 //!
-//! An odd prime joins heaps of opposite parity. So the heaps are listed by value and parity, and a block of 64
-//! heaps is tested against one list at a time. A long list soon reaches the whole block; a short one soon ends.
+//! A prime above 3 is 1 or 5 modulo 6. So the heaps are listed by value and by residue, and a block of 64 heaps is
+//! tested against one list at a time. A long list soon reaches all the heaps that it can; a short one soon ends.
 
 use super::{Engine, Job};
 use crate::cells::Cells;
 use crate::error::Result;
 
 const BLOCK: usize = 64;
-const EVEN_LANES: u64 = 0x5555_5555_5555_5555;
+const EVERY_SIXTH_LANE: u64 = 0x1041_0410_4104_1041;
 
 pub(super) struct Primes {
     source: primal::Primes,
     /// Bit n: whether n is prime. Exact below `sieved`.
     is_prime: Vec<u64>,
     sieved: usize,
-    /// Indexed by value, then parity.
-    lists: Vec<[List; 2]>,
+    /// Indexed by value, then by residue modulo 6.
+    lists: Vec<[List; 6]>,
 }
 
-/// The first heaps of one value and parity. It is read from the cells only as far as it is needed.
+/// The first heaps of one value and residue. It is read from the cells only as far as it is needed.
 #[derive(Clone)]
 struct List {
     heaps: Vec<usize>,
@@ -49,11 +49,12 @@ impl Primes {
             let words = &self.is_prime[first / 64..][..2];
             ((u128::from(words[1]) << 64 | u128::from(words[0])) >> (first % 64)) as u64
         };
-        let two_before =
-            (0..2).filter(|&lane| start + lane >= 2 && cells.get(start + lane - 2) as usize == value);
-        let mut reached = two_before.fold(0, |reached, lane| reached | 1 << lane);
-        for (parity, list) in self.lists[value].iter_mut().enumerate() {
-            let others = !wanted | EVEN_LANES << ((start ^ parity) & 1);
+        // The primes 2 and 3 lead into the block only from the last three heaps.
+        let recent = (start.saturating_sub(3)..start).filter(|&heap| cells.get(heap) as usize == value);
+        let mut reached = recent.fold(0, |reached, heap| reached | window(start - heap));
+        let lanes = |residue: usize| EVERY_SIXTH_LANE << ((residue + 6 - start % 6) % 6);
+        for (residue, list) in self.lists[value].iter_mut().enumerate() {
+            let others = !(wanted & (lanes(residue + 1) | lanes(residue + 5)));
             let mut heaps = list.heaps.chunks(4);
             while reached | others != u64::MAX {
                 let Some(chunk) = heaps.next() else { break };
@@ -65,7 +66,7 @@ impl Primes {
                     list.heaps.push(list.next_heap);
                     reached |= window(start - list.next_heap);
                 }
-                list.next_heap += 2;
+                list.next_heap += 6;
             }
         }
         Ok(reached)
@@ -88,7 +89,7 @@ impl Engine for Primes {
                         known.push((0, 0));
                         self.lists.resize(
                             self.lists.len().max(known.len()),
-                            [0, 1].map(|next_heap| List { heaps: Vec::new(), next_heap }),
+                            std::array::from_fn(|next_heap| List { heaps: Vec::new(), next_heap }),
                         );
                     }
                     let (reached, looked_up) = &mut known[value];

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::pace::Pace;
 use crate::options::usable_threads;
 
 /// Steps of work that pay for waking one more thread.
@@ -23,17 +24,31 @@ pub(crate) struct Workers {
     helpers: Option<Option<ThreadPool>>,
     /// How often work has been shared.
     calls: Arc<AtomicUsize>,
+    /// `None` if work is always to be shared.
+    pace: Option<Pace>,
 }
 
 impl Workers {
     pub(crate) fn new(asked: usize) -> Self {
-        Self { asked, steps_per_thread: STEPS_PER_THREAD, helpers: None, calls: Arc::default() }
+        Self {
+            asked,
+            steps_per_thread: STEPS_PER_THREAD,
+            helpers: None,
+            calls: Arc::default(),
+            pace: Some(Pace::new()),
+        }
     }
 
     /// Exactly this many threads, for however little work.
     #[cfg(test)]
     pub(super) fn eager(threads: usize) -> Self {
-        Self { asked: threads, steps_per_thread: 1, helpers: Some(pool(threads)), calls: Arc::default() }
+        Self {
+            asked: threads,
+            steps_per_thread: 1,
+            helpers: Some(pool(threads)),
+            calls: Arc::default(),
+            pace: None,
+        }
     }
 
     /// The threads, the caller's included, that `steps` of work are worth.
@@ -44,6 +59,15 @@ impl Workers {
         }
         let helpers = self.helpers.get_or_insert_with(|| pool(usable_threads(self.asked)));
         helpers.as_ref().map_or(1, |helpers| wanted.min(helpers.current_num_threads() + 1))
+    }
+
+    /// The same, but 1 while sharing has been slower. The caller must [`note`](Self::note) its work.
+    pub(super) fn worth_by_trial(&mut self, steps: usize) -> usize {
+        if self.pace.as_ref().is_none_or(|pace| pace.shares) { self.worth(steps) } else { 1 }
+    }
+
+    pub(super) fn note(&mut self, steps: usize) {
+        self.pace.iter_mut().for_each(|pace| pace.note(steps));
     }
 
     /// Runs `task` on every item, on up to `threads` threads.

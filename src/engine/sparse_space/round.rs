@@ -44,6 +44,7 @@ impl SparseSpace {
                 32 => self.round::<32>(heaps, threads, cells, job),
                 _ => self.round::<64>(heaps, threads, cells, job),
             }?;
+            job.workers.note(steps);
             job.spend(steps, cells)?;
         }
         self.learned.iter_mut().flatten().for_each(|anchors| anchors.age(cells.len() - start, cells.len()));
@@ -55,7 +56,7 @@ impl SparseSpace {
     fn divide_anchors(&mut self, len: usize, workers: &mut Workers) -> (usize, usize) {
         let steps = self.steps(LONGEST_ROUND, len);
         // Only part of the work is shared, and the rows have to travel between cores.
-        let threads = workers.worth(steps / 3).min(LONGEST_ROUND / LANES);
+        let threads = workers.worth_by_trial(steps / 3).min(LONGEST_ROUND / LANES);
         let blocks_per_thread = (STEPS_PER_SHARE * (LONGEST_ROUND / LANES)).div_ceil(steps);
         let round_len = (blocks_per_thread * threads * LANES).min(LONGEST_ROUND);
         // One thread has no use for far anchors, and a learned anchor does more good when it sees the latest heaps.

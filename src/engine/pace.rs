@@ -1,0 +1,40 @@
+//! Whether threads pay, found by trying. For finely divided work that depends on how far apart the cores are and on
+//! what else they run, which nothing but the clock can tell.
+
+use std::time::{Duration, Instant};
+
+/// The length of a trial. A shorter one would mostly measure the helpers waking up.
+const TRIAL: Duration = Duration::from_millis(4);
+
+/// Trials' worth of time that the winner gets before the loser is tried again. Trying costs at most its inverse.
+const TENURE: u32 = 24;
+
+/// Runs one way for a while, the other way briefly, and goes on with the faster.
+pub(super) struct Pace {
+    pub(super) shares: bool,
+    /// The speed to beat, in steps a second, while the other way is on trial.
+    rival: Option<f64>,
+    started: Instant,
+    length: Duration,
+    steps: usize,
+}
+
+impl Pace {
+    pub(super) fn new() -> Self {
+        Self { shares: true, rival: None, started: Instant::now(), length: TRIAL * TENURE / 4, steps: 0 }
+    }
+
+    pub(super) fn note(&mut self, steps: usize) {
+        self.steps = self.steps.saturating_add(steps);
+        let elapsed = self.started.elapsed();
+        if elapsed < self.length {
+            return;
+        }
+        let speed = self.steps as f64 / elapsed.as_secs_f64();
+        let (switches, rival, length) = match self.rival {
+            None => (true, Some(speed), TRIAL),
+            Some(rival) => (rival > speed, None, elapsed * TENURE),
+        };
+        *self = Self { shares: self.shares != switches, rival, started: Instant::now(), length, steps: 0 };
+    }
+}
