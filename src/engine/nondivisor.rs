@@ -17,18 +17,14 @@ use crate::limits::STORED_VALUE;
 /// Even heaps sieved at once. Larger segments leave the L2 cache; smaller ones repeat the set-up for each divisor.
 const SEGMENT_LEN: usize = 1 << 14;
 
-/// From this many even heaps away, a division costs less than reading a cell that has left the cache.
-const FAR: u32 = 1 << 13;
-
 #[derive(Default)]
 pub(super) struct Nondivisor {
     /// For each value, the number of even heaps that have it.
     counts: Vec<u8>,
     /// The even heaps that are counted.
     counted: usize,
-    /// The even heaps that the current one cannot move to: the values of the near ones, and half the way to the rest.
-    near_values: Vec<u32>,
-    far_distances: Vec<u32>,
+    /// The values of the even heaps that the current heap cannot move to.
+    out_of_reach: Vec<u32>,
 }
 
 impl Nondivisor {
@@ -54,28 +50,17 @@ impl Nondivisor {
             return value_from(divisors[0]);
         }
         // The even heaps out of reach lie an even divisor away.
-        self.near_values.clear();
-        self.far_distances.clear();
-        with_cells!(cells, value_of => {
-            for doublings in 0..=half.trailing_zeros() {
-                let (far, near) = divisors.split_at(divisors.iter().take_while(|&&odd| odd << doublings >= FAR).count());
-                self.far_distances.extend(far.iter().map(|odd| odd << doublings));
-                self.near_values.extend(near.iter().map(|odd| value_of(2 * (half - (odd << doublings) as usize))));
-            }
-            let is_hidden = |&divisor: &u32| {
-                let value = value_from(divisor) as u32;
-                // A far heap is read only if the divisor that would give it this value does divide it.
-                let has_value = |&&distance: &&u32| {
-                    let other = half as u32 - distance;
-                    distance <= divisor / 2 && other.is_multiple_of(divisor - 2 * distance) && value_of(2 * other as usize) == value
-                };
-                let count = u32::from(self.counts[value as usize]);
-                let near: u32 = self.near_values.iter().map(|&other| u32::from(other == value)).sum();
-                near >= count || divisor > FAR && near + self.far_distances.iter().filter(has_value).count() as u32 >= count
-            };
-            // The divisor 1 gives a value that no smaller even heap can have.
-            value_from(divisors.iter().copied().find(is_hidden).unwrap_or(1))
-        })
+        self.out_of_reach.clear();
+        with_cells!(cells, value_of => for doublings in 0..=half.trailing_zeros() {
+            let others = divisors.iter().map(|&odd| half - ((odd as usize) << doublings));
+            self.out_of_reach.extend(others.map(|other| value_of(2 * other)));
+        });
+        let is_hidden = |&value: &usize| {
+            let out_of_reach = self.out_of_reach.iter().map(|&other| u32::from(other == value as u32));
+            out_of_reach.sum::<u32>() >= self.counts[value].into()
+        };
+        // The divisor 1 gives a value that no smaller even heap can have.
+        divisors.iter().map(|&divisor| value_from(divisor)).find(is_hidden).unwrap_or(half - 1)
     }
 
     fn settle(
