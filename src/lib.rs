@@ -27,9 +27,7 @@
 //!
 //! The feature `cli` builds the command `grundy`. It adds nothing to the library.
 
-mod budget;
 mod cells;
-mod check;
 mod engine;
 mod error;
 mod formats;
@@ -37,21 +35,16 @@ mod game;
 mod games;
 mod limits;
 mod map;
-mod mex;
-mod natural;
-mod nimber;
-mod options;
+mod number;
 mod period;
 mod play;
-mod proved;
-mod rarity;
+mod run;
 mod spec;
 mod sweep;
 mod table;
+mod text;
 mod values;
-mod zeros;
 
-pub use check::{Alignment, Difference, Terms};
 pub use error::{CheckpointFault, Error, Result};
 pub use formats::write::{write_bfile, write_csv, write_npy};
 pub use game::{FromFn, Game, Heap, Moves, from_fn};
@@ -59,19 +52,21 @@ pub use games::{
     AllBut, NamedGame, Nondivisor, Nontotient, Octal, Ruleset, Subtraction, SubtractionSequence, TakeAndBreak,
 };
 pub use map::GrundyMap;
-pub use mex::mex;
-pub use natural::Natural;
-pub use nimber::Nimber;
-pub use options::{Options, Progress};
+pub use number::mex::mex;
+pub use number::natural::Natural;
+pub use number::nimber::Nimber;
 pub use period::observed::{ObservedArithmeticPeriod, ObservedPeriod};
 pub use period::proof::Theorem;
 pub use period::report::{Finding, Pattern, PeriodReport};
 pub use play::Move;
-pub use proved::{ProvedArithmeticPeriod, ProvedPeriod};
+pub use run::options::Options;
+pub use run::progress::Progress;
 pub use sweep::{Family, Sweep, SweepRecord};
 pub use table::GrundyTable;
+pub use table::check::{Alignment, Difference, Terms};
+pub use table::proved::{ProvedArithmeticPeriod, ProvedPeriod};
+pub use table::zeros::Zeros;
 pub use values::{Histogram, RareValues, Summary, Values};
-pub use zeros::Zeros;
 
 /// Runs the manual's Rust samples as doctests.
 #[cfg(doctest)]

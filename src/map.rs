@@ -4,14 +4,15 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::hash::{BuildHasher, Hash};
 
-use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves};
 use crate::limits::STORED_VALUE;
-use crate::mex::mex;
-use crate::nimber::Nimber;
-use crate::options::{Options, Reporter};
+use crate::number::mex::mex;
+use crate::number::nimber::Nimber;
 use crate::play::{Move, Wanted, moves_to_value};
+use crate::run::budget::Budget;
+use crate::run::options::Options;
+use crate::run::progress::Reporter;
 
 /// Positions entered between two looks at the clock.
 const POSITIONS_PER_LOOK: usize = 64;

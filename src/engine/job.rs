@@ -2,10 +2,10 @@
 
 use fearless_simd::Level;
 
-use super::Workers;
-use crate::budget::Budget;
 use crate::cells::Cells;
 use crate::error::Result;
+use crate::run::budget::Budget;
+use crate::run::workers::Workers;
 
 /// Steps of work, each a nanosecond or so, between looks at the clock.
 const STEPS_PER_LOOK: usize = 1 << 18;

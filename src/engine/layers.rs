@@ -10,9 +10,9 @@ use std::ops::Range;
 
 use super::kernels::{Marks, pack, scatter};
 use super::{Engine, Job};
-use crate::budget::Budget;
 use crate::cells::Cells;
 use crate::error::{Error, Result};
+use crate::run::budget::Budget;
 use crate::spec::Members;
 
 /// Heaps settled at once. A larger tile's marks leave the L1 cache; a smaller one spends its time finding the

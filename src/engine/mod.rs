@@ -9,7 +9,6 @@ mod kernels;
 pub(crate) mod layers;
 mod nondivisor;
 mod nontotient;
-mod pace;
 mod partitions;
 mod primes;
 mod runs;
@@ -17,13 +16,11 @@ mod sparse_space;
 #[cfg(test)]
 mod tests;
 mod window;
-mod workers;
 
 use crate::cells::Cells;
 use crate::error::Result;
 use crate::spec::{Set, Spec};
 pub(crate) use job::Job;
-pub(crate) use workers::Workers;
 
 pub(crate) trait Engine: Send + Sync {
     /// Appends values until there are `len`. The cells have room for them.

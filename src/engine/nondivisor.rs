@@ -9,10 +9,10 @@ use std::ops::Range;
 use num_integer::Roots;
 
 use super::{Engine, Job};
-use crate::budget::Budget;
 use crate::cells::{Cells, with_cells};
 use crate::error::{Error, Result};
 use crate::limits::STORED_VALUE;
+use crate::run::budget::Budget;
 
 /// Even heaps sieved at once. Larger segments leave the L2 cache; smaller ones repeat the set-up for each divisor.
 const SEGMENT_LEN: usize = 1 << 14;

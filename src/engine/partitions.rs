@@ -6,9 +6,9 @@
 
 use super::kernels::Translation;
 use super::{Engine, Job};
-use crate::budget::Budget;
 use crate::cells::{Cells, with_cells};
 use crate::error::Result;
+use crate::run::budget::Budget;
 use crate::spec::{Code, Digit, MOST_PARTS};
 
 pub(super) struct Partitions {

@@ -5,7 +5,7 @@
 use super::{Engine, Job};
 use crate::cells::Cells;
 use crate::error::Result;
-use crate::mex::MexSet;
+use crate::number::mex::MexSet;
 
 /// Members that a run must have on average: updating a run costs about as much as marking this many moves.
 const MEMBERS_PER_RUN: usize = 16;

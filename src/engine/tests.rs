@@ -7,12 +7,13 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::layers::Layers;
-use super::{Job, Workers, cells_for, generic, select};
-use crate::budget::Budget;
+use super::{Job, cells_for, generic, select};
 use crate::cells::Cells;
 use crate::error::Error;
 use crate::game::{Game, Seal};
 use crate::games::Ruleset;
+use crate::run::budget::Budget;
+use crate::run::workers::Workers;
 
 fn levels() -> Vec<Level> {
     let best = Level::new();

@@ -55,6 +55,16 @@ impl Ruleset {
         &names::GAMES
     }
 
+    /// Parses a rule as the command does: like `parse`, but `sub:@FILE` reads its set from that file.
+    /// Use `parse` for text that should not be able to name a file.
+    ///
+    /// # Errors
+    /// Those of `parse` and of [`Subtraction::from_file`].
+    pub fn resolve(rule: &str) -> Result<Self> {
+        spelling::set_file(rule)
+            .map_or_else(|| rule.parse(), |path| Subtraction::from_file(path).map(Self::from))
+    }
+
     /// `None` for a caller's sequence, which has no spelling.
     pub(crate) fn from_spec(spec: Spec) -> Option<Self> {
         Some(match spec {

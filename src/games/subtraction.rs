@@ -1,13 +1,17 @@
 //! Subtraction games.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
 use super::spelling::{self, names::set_name, set};
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves, Seal};
+use crate::limits::SET_MEMBERS;
 use crate::spec::{Sequence, Set, Spec};
+use crate::text::lines::{Lines, open};
+use crate::text::terms;
 
 /// A game in which a move takes a number of tokens that is in a given set.
 ///
@@ -30,6 +34,32 @@ impl Subtraction {
         set::checked(members)
             .map(|members| Self(Set::Finite(members)))
             .map_err(|reason| Error::rule("sub:…", reason))
+    }
+
+    /// The game of the finite set that a file lists, in any form that [`Terms`](crate::Terms) reads.
+    ///
+    /// If the file is the start of an increasing infinite set, the two games agree on every heap up to the largest
+    /// member read. A period proved here is a period of the finite set only.
+    ///
+    /// # Errors
+    /// [`Error::InvalidFile`](crate::Error::InvalidFile), also for a 0 or over a million members, and
+    /// [`Error::Io`](crate::Error::Io).
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        let mut members = Vec::new();
+        terms::read(Lines::new(open(path.as_ref())?, path.as_ref())?, |member| {
+            members.push(member);
+            Ok(match member {
+                0 => {
+                    Err("0 cannot be a member: taking 0 tokens does not shrink the heap; remove it"
+                        .to_owned())
+                }
+                _ if members.len() > SET_MEMBERS => {
+                    Err(format!("the set is over the limit of {SET_MEMBERS} members"))
+                }
+                _ => Ok(()),
+            })
+        })?;
+        Self::new(members)
     }
 
     /// Take 1, 4, 9, 16, …: subtract-a-square, OEIS A014586.

@@ -1,5 +1,7 @@
 //! Periods: the search for one, the theorems that prove it, and the reports of what was found.
 
+mod all_but;
+mod guy_smith;
 pub(crate) mod observed;
 pub(crate) mod proof;
 pub(crate) mod report;

@@ -6,10 +6,10 @@ use std::path::Path;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::formats::lines::{Lines, open};
 use crate::games::spelling::{code, set};
 use crate::limits::FAMILY_RULES;
-use crate::natural::parse_u64;
+use crate::number::natural::parse_u64;
+use crate::text::lines::{Lines, open};
 
 /// An ordered family of rules, which yields their texts one at a time.
 ///

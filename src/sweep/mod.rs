@@ -14,11 +14,12 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPoolBuilder;
 
-use crate::budget::free_memory;
 use crate::error::{Error, Result};
 use crate::games::Ruleset;
-use crate::options::{Options, Reporter, usable_threads};
 use crate::period::report::PeriodReport;
+use crate::run::budget::free_memory;
+use crate::run::options::{Options, usable_threads};
+use crate::run::progress::Reporter;
 use crate::table::GrundyTable;
 pub use family::Family;
 

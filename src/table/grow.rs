@@ -4,13 +4,15 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::GrundyTable;
-use crate::budget::Budget;
 use crate::cells::Cells;
-use crate::engine::{self, Engine, Job, Workers, generic};
+use crate::engine::{self, Engine, Job, generic};
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap, HeapConversion};
-use crate::options::{Options, Reporter};
 use crate::period::proof::{self, Proof};
+use crate::run::budget::Budget;
+use crate::run::options::Options;
+use crate::run::progress::Reporter;
+use crate::run::workers::Workers;
 
 /// How long a proof is sought for a table that would not fit.
 const PATIENCE: Duration = Duration::from_secs(1);

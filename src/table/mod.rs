@@ -1,9 +1,12 @@
 //! The table of a heap game's values. Its children add growth, periods, moves and files.
 
+pub(crate) mod check;
 mod grow;
 mod moves;
 mod periods;
+pub(crate) mod proved;
 mod storage;
+pub(crate) mod zeros;
 
 use std::fmt;
 use std::ops::RangeBounds;
@@ -13,12 +16,11 @@ use crate::cells::Cells;
 use crate::engine;
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap, Seal};
-use crate::nimber::Nimber;
-use crate::options::Options;
+use crate::number::nimber::Nimber;
 use crate::period::proof::Proof;
+use crate::run::options::Options;
 use crate::spec::Spec;
 use crate::values::{Values, bounds};
-pub(crate) use grow::Goal;
 
 /// The values of heaps 0, 1, 2, … of a game whose every move leaves smaller heaps.
 ///

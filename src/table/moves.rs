@@ -4,7 +4,7 @@ use super::GrundyTable;
 use crate::cells::with_cells;
 use crate::error::Result;
 use crate::game::{Game, Heap, HeapConversion, Seal};
-use crate::nimber::Nimber;
+use crate::number::nimber::Nimber;
 use crate::play::{Move, Wanted, heap_options, moves_to_value};
 
 /// These reach beyond the table if it proves a period.

@@ -1,11 +1,11 @@
 //! The periods of a table.
 
 use super::GrundyTable;
+use super::proved::{Proved, ProvedArithmeticPeriod, ProvedPeriod};
 use crate::cells::with_cells;
 use crate::period::observed::{self, ObservedArithmeticPeriod, ObservedPeriod};
 use crate::period::proof::{self, Proof};
 use crate::period::report::PeriodReport;
-use crate::proved::{Proved, ProvedArithmeticPeriod, ProvedPeriod};
 
 impl<G> GrundyTable<G> {
     /// The least period and preperiod, if the values held prove them.

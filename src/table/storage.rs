@@ -6,12 +6,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::GrundyTable;
-use crate::budget::Budget;
 use crate::cells::Cells;
 use crate::error::{CheckpointFault, Result};
 use crate::formats::checkpoint::{Access, Checkpoint, Identity};
 use crate::game::{Game, Heap};
-use crate::options::{Options, Reporter};
+use crate::run::budget::Budget;
+use crate::run::options::Options;
+use crate::run::progress::Reporter;
 
 /// The checkpoint that a table saves to as it grows.
 pub(super) struct Autosave {

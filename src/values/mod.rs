@@ -10,7 +10,7 @@ use std::ops::{Bound, RangeBounds};
 use num_integer::Integer;
 
 use crate::cells::Cells;
-use crate::nimber::Nimber;
+use crate::number::nimber::Nimber;
 use crate::period::Shape;
 use crate::spec::Spec;
 pub use stats::{Histogram, RareValues, Summary};

@@ -3,12 +3,12 @@
 use std::num::NonZero;
 
 use super::Values;
-use crate::budget::Budget;
+use crate::cells::rarity::Tally;
 use crate::cells::with_cells;
 use crate::error::Result;
-use crate::nimber::Nimber;
-use crate::options::Options;
-use crate::rarity::Tally;
+use crate::number::nimber::Nimber;
+use crate::run::budget::Budget;
+use crate::run::options::Options;
 use crate::spec::Spec;
 
 /// Totals over a range of heaps. Counts are `u128`, since a range can hold 2^64 heaps.

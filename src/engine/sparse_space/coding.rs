@@ -3,8 +3,8 @@
 //! The rank is the value without the mask's lowest bit. That is linear and keeps a class in order, so the kernels
 //! can take nim-sums and a mex of ranks, in sets half as wide as the values.
 
+use crate::cells::rarity::Rarity;
 use crate::engine::kernels::Anchor;
-use crate::rarity::Rarity;
 
 /// The class bit. The option left by a split has the code `first ^ second ^ RARE`.
 pub(super) const RARE: u16 = 1 << 15;

@@ -10,9 +10,10 @@ use super::coding::UNKNOWN;
 use super::settle::Row;
 use super::{PADDING, SparseSpace};
 use crate::cells::Cells;
+use crate::engine::Job;
 use crate::engine::kernels::{LANES, cover};
-use crate::engine::{Job, Workers};
 use crate::error::Result;
+use crate::run::workers::Workers;
 
 /// The most heaps in a round. Longer rounds push the rows out of the L1 cache.
 pub(super) const LONGEST_ROUND: usize = 1024;

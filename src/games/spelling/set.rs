@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::error::excerpt;
 use crate::limits::SET_MEMBERS;
-use crate::natural::parse_u64;
+use crate::number::natural::parse_u64;
 
 pub(super) fn parse(text: &str) -> Result<Arc<[u64]>, String> {
     let bracketed = |(open, close): (char, char)| text.strip_prefix(open)?.strip_suffix(close);

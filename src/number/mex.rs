@@ -2,7 +2,7 @@
 
 use bitvec::vec::BitVec;
 
-use crate::nimber::Nimber;
+use crate::number::nimber::Nimber;
 
 /// The least value that is not among `values`.
 ///

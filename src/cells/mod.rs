@@ -1,8 +1,10 @@
 //! Values in cells as narrow as they allow.
 
-use crate::budget::Budget;
+pub(crate) mod rarity;
+
 use crate::error::{Error, Result};
 use crate::limits::STORED_VALUE;
+use crate::run::budget::Budget;
 
 /// The values of heaps 0, 1, 2, …
 #[derive(Debug)]

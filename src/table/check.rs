@@ -4,13 +4,13 @@ use std::io::Read;
 use std::num::NonZero;
 use std::path::Path;
 
-use crate::budget::Budget;
+use super::GrundyTable;
 use crate::error::{Error, Result};
-use crate::formats::lines::{Lines, open};
-use crate::formats::terms;
 use crate::game::{Game, Heap};
-use crate::options::Options;
-use crate::table::GrundyTable;
+use crate::run::budget::Budget;
+use crate::run::options::Options;
+use crate::text::lines::{Lines, open};
+use crate::text::terms;
 
 /// The steps and shifts that are tried when terms do not fit.
 const STEPS_TRIED: u64 = 8;

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::lines::Lines;
 use crate::error::{Result, excerpt};
-use crate::natural::{is_grouped, parse_u64};
+use crate::number::natural::{is_grouped, parse_u64};
 
 /// What follows the terms on an OEIS page.
 const OEIS_LINKS: &str = "(list;";

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::options::usable_threads;
 use super::pace::Pace;
-use crate::options::usable_threads;
 
 /// Steps of work that pay for waking one more thread.
 const STEPS_PER_THREAD: usize = 60_000;
@@ -41,7 +41,7 @@ impl Workers {
 
     /// Exactly this many threads, for however little work.
     #[cfg(test)]
-    pub(super) fn eager(threads: usize) -> Self {
+    pub(crate) fn eager(threads: usize) -> Self {
         Self {
             asked: threads,
             steps_per_thread: 1,
@@ -52,7 +52,7 @@ impl Workers {
     }
 
     /// The threads, the caller's included, that `steps` of work are worth.
-    pub(super) fn worth(&mut self, steps: usize) -> usize {
+    pub(crate) fn worth(&mut self, steps: usize) -> usize {
         let wanted = steps / self.steps_per_thread;
         if wanted < 2 {
             return 1;
@@ -62,21 +62,21 @@ impl Workers {
     }
 
     /// The same, but 1 while sharing has been slower. The caller must [`note`](Self::note) its work.
-    pub(super) fn worth_by_trial(&mut self, steps: usize) -> usize {
+    pub(crate) fn worth_by_trial(&mut self, steps: usize) -> usize {
         if self.pace.as_ref().is_none_or(|pace| pace.shares) { self.worth(steps) } else { 1 }
     }
 
-    pub(super) fn note(&mut self, steps: usize) {
+    pub(crate) fn note(&mut self, steps: usize) {
         self.pace.iter_mut().for_each(|pace| pace.note(steps));
     }
 
     /// Runs `task` on every item, on up to `threads` threads.
-    pub(super) fn share<I: Iterator + Send>(&self, threads: usize, items: I, task: impl Fn(I::Item) + Sync) {
+    pub(crate) fn share<I: Iterator + Send>(&self, threads: usize, items: I, task: impl Fn(I::Item) + Sync) {
         self.share_while(threads, items, task, || ());
     }
 
     /// The same, but the caller runs `own` before it joins in.
-    pub(super) fn share_while<I: Iterator + Send, T>(
+    pub(crate) fn share_while<I: Iterator + Send, T>(
         &self,
         threads: usize,
         items: I,

@@ -3,16 +3,19 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::budget::Budget;
+use super::GrundyTable;
+use super::grow::Goal;
 use crate::cells::Cells;
+use crate::engine::Job;
 use crate::engine::layers::{Layer, Layers};
-use crate::engine::{Job, Workers};
 use crate::error::Result;
 use crate::game::{Game, Heap, Seal};
-use crate::options::{Options, Reporter};
 use crate::period::Shape;
+use crate::run::budget::Budget;
+use crate::run::options::Options;
+use crate::run::progress::Reporter;
+use crate::run::workers::Workers;
 use crate::spec::{Set, Spec};
-use crate::table::{Goal, GrundyTable};
 use crate::values::Values;
 
 /// The heaps of value 0 below a limit.

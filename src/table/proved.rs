@@ -8,8 +8,8 @@ use num_bigint::BigUint;
 
 use crate::cells::Cells;
 use crate::error::Result;
-use crate::natural::Natural;
-use crate::nimber::Nimber;
+use crate::number::natural::Natural;
+use crate::number::nimber::Nimber;
 use crate::period::proof::{Proof, Theorem};
 use crate::play::through_proof::Player;
 use crate::play::{Move, Wanted};

@@ -1,0 +1,5 @@
+//! Numbers: nimbers, naturals of any size, and the mex.
+
+pub(crate) mod mex;
+pub(crate) mod natural;
+pub(crate) mod nimber;

@@ -1,0 +1,45 @@
+//! The Guy–Smith theorem, and the window argument, which is its case without splits.
+
+use super::proof::{Proof, Theorem};
+use super::search::repeating_end;
+use crate::spec::{Set, Spec};
+
+/// What the theorems for plain periods need to know of a game.
+#[derive(Clone, Copy)]
+pub(super) struct Hypotheses {
+    /// The most tokens that a move takes, and the most heaps that it leaves (at least 1).
+    most_taken: usize,
+    pub(super) most_parts: usize,
+    /// The first heap that a proof may rest on. A code treats the empty heap differently from any other.
+    first_heap: usize,
+    unequal: bool,
+}
+
+impl Hypotheses {
+    pub(super) fn of(spec: &Spec) -> Option<Self> {
+        match spec {
+            Spec::Subtraction(Set::Finite(members)) => {
+                let most_taken = members.last().copied().unwrap_or(1).try_into().ok()?;
+                Some(Self { most_taken, most_parts: 1, first_heap: 0, unequal: false })
+            }
+            Spec::Code(code) if code.repeating.is_empty() => {
+                let unequal = code.all_digits().any(|digit| digit.unequal);
+                let most_parts = code.most_parts().max(1);
+                let hypotheses =
+                    Self { most_taken: code.digits.len() - 1, most_parts, first_heap: 1, unequal };
+                (!unequal || most_parts == 2).then_some(hypotheses)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn prove<T: Ord>(self, len: usize, term: impl Fn(usize) -> T) -> Option<Proof> {
+        let shape = repeating_end(len, len - len.checked_sub(self.most_taken)? / self.most_parts, term)?;
+        let start = shape.preperiod.max(self.first_heap);
+        let heaps = self.most_parts * (start + shape.period)
+            + self.most_taken
+            + usize::from(self.unequal) * shape.period;
+        let theorem = if self.most_parts == 1 { Theorem::Window } else { Theorem::GuySmith };
+        (heaps <= len).then_some(Proof { shape, theorem, heaps })
+    }
+}
