@@ -31,11 +31,11 @@ impl Anchor {
         self.keys as u16
     }
 
-    /// The codes that the lanes pair it with. An anchor larger than every sum gets the padding.
+    /// The tags that the lanes pair it with. An anchor larger than every sum gets the padding.
     #[inline(always)]
-    fn partners(self, codes: &[u16], first: usize) -> &[u16] {
+    fn partners(self, tags: &[u16], first: usize) -> &[u16] {
         let start = first.saturating_sub(self.heap);
-        &codes[start..start + LANES]
+        &tags[start..start + LANES]
     }
 }
 
@@ -45,11 +45,11 @@ const ONE_HOT: [[u8; 16]; 2] = [
     [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128],
 ];
 
-/// For each lane and anchor, sets bit `codes[first + lane - anchor.heap] ^ anchor.key` in the lane's row, if it is
-/// in `values`, which starts a page and ends at a multiple of 16. The rows start `stride` words apart. The first `LANES` codes are padding.
+/// For each lane and anchor, sets bit `tags[first + lane - anchor.heap] ^ anchor.key` in the lane's row, if it is
+/// in `values`, which starts a page and ends at a multiple of 16. The rows start `stride` words apart. The first `LANES` tags are padding.
 pub(crate) fn cover(
     level: Level,
-    codes: &[u16],
+    tags: &[u16],
     first: usize,
     anchors: &[Anchor],
     values: Range<usize>,
@@ -62,10 +62,10 @@ pub(crate) fn cover(
     for base in values.clone().step_by(PAGE) {
         let (page, groups, base) = (base / PAGE, (values.end - base) / 16, base as u16);
         let words = match groups {
-            1 => cover_page::<1>(level, codes, first, anchors, base),
-            2 => cover_page::<2>(level, codes, first, anchors, base),
-            3 => cover_page::<3>(level, codes, first, anchors, base),
-            _ => cover_page::<4>(level, codes, first, anchors, base),
+            1 => cover_page::<1>(level, tags, first, anchors, base),
+            2 => cover_page::<2>(level, tags, first, anchors, base),
+            3 => cover_page::<3>(level, tags, first, anchors, base),
+            _ => cover_page::<4>(level, tags, first, anchors, base),
         };
         for (lane, word) in words.into_iter().enumerate() {
             rows[lane * stride + page] |= word;
@@ -77,22 +77,22 @@ pub(crate) fn cover(
 #[inline]
 fn cover_page<const GROUPS: usize>(
     level: Level,
-    codes: &[u16],
+    tags: &[u16],
     first: usize,
     anchors: &[Anchor],
     base: u16,
 ) -> [u64; LANES] {
     #[cfg(target_arch = "x86_64")]
     if let Some(token) = level.as_avx2() {
-        return avx2::cover_page::<GROUPS>(token, codes, first, anchors, base);
+        return avx2::cover_page::<GROUPS>(token, tags, first, anchors, base);
     }
-    dispatch!(level, simd => portable_page::<_, GROUPS>(simd, codes, first, anchors, base))
+    dispatch!(level, simd => portable_page::<_, GROUPS>(simd, tags, first, anchors, base))
 }
 
 #[inline(always)]
 fn portable_page<S: Simd, const GROUPS: usize>(
     simd: S,
-    codes: &[u16],
+    tags: &[u16],
     first: usize,
     anchors: &[Anchor],
     base: u16,
@@ -102,7 +102,7 @@ fn portable_page<S: Simd, const GROUPS: usize>(
     for (half, words) in words.chunks_exact_mut(16).enumerate() {
         let mut columns = [[u8x16::splat(simd, 0); 2]; GROUPS];
         for anchor in anchors {
-            let partners = anchor.partners(codes, first);
+            let partners = anchor.partners(tags, first);
             let key = i16x8::splat(simd, (anchor.key() ^ base) as i16);
             let low: i16x8<S> = fearless_simd::u16x8::from_slice(simd, &partners[16 * half..][..8]).bitcast();
             let high: i16x8<S> =
@@ -138,7 +138,7 @@ mod avx2 {
         #[inline]
         pub(super) fn cover_page<const GROUPS: usize>(
             token: Avx2,
-            codes: &[u16],
+            tags: &[u16],
             first: usize,
             anchors: &[Anchor],
             base: u16,
@@ -147,7 +147,7 @@ mod avx2 {
                 ONE_HOT.map(|table| _mm256_broadcastsi128_si256(u8x16::from_slice(token, &table).into()));
             let mut columns = [_mm256_setzero_si256(); 8];
             for anchor in anchors {
-                let partners = anchor.partners(codes, first);
+                let partners = anchor.partners(tags, first);
                 let key =
                     _mm256_xor_si256(_mm256_set1_epi32(anchor.keys as i32), _mm256_set1_epi16(base as i16));
                 let low = _mm256_xor_si256(u16x16::from_slice(token, &partners[..16]).into(), key);

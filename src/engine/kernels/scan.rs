@@ -6,17 +6,16 @@ use fearless_simd::{Level, dispatch, u16x16};
 /// Pairs compared between two branches.
 const STEP: usize = 64;
 
-/// The least index below `pairs` where a code and its mirror image have the nim-sum `wanted`.
-pub(crate) fn find_pair(level: Level, codes: &[u16], pairs: usize, wanted: u16) -> Option<usize> {
-    dispatch!(level, simd => search(simd, codes, pairs, wanted))
+/// The least index below `pairs` where a tag and its mirror image have the nim-sum `wanted`.
+pub(crate) fn find_pair(level: Level, tags: &[u16], pairs: usize, wanted: u16) -> Option<usize> {
+    dispatch!(level, simd => search(simd, tags, pairs, wanted))
 }
 
 #[inline(always)]
-fn search<S: Simd>(simd: S, codes: &[u16], pairs: usize, wanted: u16) -> Option<usize> {
+fn search<S: Simd>(simd: S, tags: &[u16], pairs: usize, wanted: u16) -> Option<usize> {
     let target = u16x16::splat(simd, wanted);
     let mut start = 0;
-    for (forward, backward) in
-        codes.as_chunks::<STEP>().0.iter().zip(codes.as_rchunks::<STEP>().1.iter().rev())
+    for (forward, backward) in tags.as_chunks::<STEP>().0.iter().zip(tags.as_rchunks::<STEP>().1.iter().rev())
     {
         let mut nearest = u16x16::splat(simd, u16::MAX);
         for (forward, backward) in forward.chunks_exact(16).zip(backward.rchunks_exact(16)) {
@@ -28,5 +27,5 @@ fn search<S: Simd>(simd: S, codes: &[u16], pairs: usize, wanted: u16) -> Option<
         }
         start += STEP;
     }
-    (start..pairs).find(|&index| codes[index] ^ codes[codes.len() - 1 - index] == wanted)
+    (start..pairs).find(|&index| tags[index] ^ tags[tags.len() - 1 - index] == wanted)
 }

@@ -12,10 +12,10 @@
 //! - `witness` scans for what the anchors missed, and learns new anchors from what it finds.
 
 mod anchors;
-mod coding;
 mod plan;
 mod round;
 mod settle;
+mod tags;
 mod witness;
 
 use super::kernels::LANES;
@@ -26,10 +26,10 @@ use crate::cells::rarity::{Rarity, Tally};
 use crate::error::Result;
 use crate::spec::Code;
 use anchors::Anchors;
-use coding::Coding;
+use tags::Tagging;
 use witness::Scouted;
 
-/// Codes before heap 1, so that a block of partners may start below it.
+/// Tags before heap 1, so that a block of partners may start below it.
 const PADDING: usize = LANES;
 
 /// Heaps, beyond the code's length, that the plain engine computes. From here on a split has at most one part in the
@@ -60,12 +60,12 @@ pub(super) struct SparseSpace {
     plain: Partitions,
     tally: Tally,
     largest: u32,
-    coding: Coding,
-    /// The code of heap n, at n + `PADDING`.
-    codes: Vec<u16>,
-    /// The heaps that are in `tally`, and those that were in `codes` when the round began.
+    tagging: Tagging,
+    /// The tag of heap n, at n + `PADDING`.
+    tags: Vec<u16>,
+    /// The heaps that are in `tally`, and those that were in `tags` when the round began.
     tallied: usize,
-    coded: usize,
+    tagged: usize,
     next_plan: usize,
     /// The ranks that the anchors cover. The few heaps that get beyond are settled one pair at a time.
     width: usize,
@@ -98,10 +98,10 @@ impl SparseSpace {
             plain: Partitions::new(code),
             tally: Tally::default(),
             largest: 0,
-            coding: Coding::new(Rarity { mask: 1, parity: None }, 0),
-            codes: Vec::new(),
+            tagging: Tagging::new(Rarity { mask: 1, parity: None }, 0),
+            tags: Vec::new(),
             tallied: 0,
-            coded: 0,
+            tagged: 0,
             next_plan: 0,
             width: 0,
             rare_heaps: None,
@@ -114,7 +114,7 @@ impl SparseSpace {
 
     /// The words in one sum's row: both classes.
     fn stride(&self) -> usize {
-        2 * self.coding.span / 64
+        2 * self.tagging.span / 64
     }
 }
 
@@ -124,7 +124,7 @@ impl Engine for SparseSpace {
             self.plain.grow(cells, len.min(self.rules.plain_heaps), job)?;
         }
         if cells.len() < len {
-            job.budget.reserve(&mut self.codes, PADDING + len + LANES)?;
+            job.budget.reserve(&mut self.tags, PADDING + len + LANES)?;
         }
         while cells.len() < len {
             if cells.len() >= self.next_plan && !self.plan(cells, job)? {

@@ -2,8 +2,8 @@
 //! options are found.
 
 use super::anchors::{Anchors, Reach, cycles_per_anchor};
-use super::coding::{self, COMMON_CLASS, Coding, LARGEST_VALUE, RARE, RARE_CLASS, UNKNOWN};
 use super::round::LONGEST_ROUND;
+use super::tags::{self, COMMON_CLASS, LARGEST_VALUE, RARE, RARE_CLASS, Tagging, UNKNOWN};
 use super::{PADDING, SparseSpace};
 use crate::cells::{Cells, with_cells};
 use crate::engine::Job;
@@ -13,7 +13,7 @@ use crate::error::Result;
 /// The most heaps between two plans. Before that, a plan lasts until the table has grown by an eighth.
 const LONGEST_PLAN: usize = 1 << 17;
 
-/// Heaps tallied or coded between two looks at the clock.
+/// Heaps tallied or tagged between two looks at the clock.
 const STRETCH: usize = 1 << 16;
 
 /// The recent heaps that the width is fitted to, and the share of them that may lie beyond it.
@@ -24,7 +24,7 @@ const BEYOND_WIDTH: usize = 256;
 const SEARCH_CYCLES: f64 = 0.4;
 
 impl SparseSpace {
-    /// Returns false if the values have outgrown the codes.
+    /// Returns false if the values have outgrown the tags.
     pub(super) fn plan(&mut self, cells: &Cells, job: &mut Job<'_>) -> Result<bool> {
         let len = cells.len();
         while self.tallied < len && self.largest <= LARGEST_VALUE {
@@ -39,7 +39,7 @@ impl SparseSpace {
         if self.largest > LARGEST_VALUE {
             return Ok(false);
         }
-        self.choose_coding(cells, job)?;
+        self.choose_tagging(cells, job)?;
         self.choose_width(len);
         self.choose_anchors(len, job)?;
         self.cover_history(len, job)?;
@@ -47,37 +47,37 @@ impl SparseSpace {
         Ok(true)
     }
 
-    fn choose_coding(&mut self, cells: &Cells, job: &mut Job<'_>) -> Result<()> {
+    fn choose_tagging(&mut self, cells: &Cells, job: &mut Job<'_>) -> Result<()> {
         let mut rarity = self.tally.best(self.rules.parity);
-        // A new division means coding every heap again, so it has to be clearly better.
-        if 16 * self.tally.rare_count(rarity) >= 15 * self.tally.rare_count(self.coding.rarity) {
-            rarity = self.coding.rarity;
+        // A new division means tagging every heap again, so it has to be clearly better.
+        if 16 * self.tally.rare_count(rarity) >= 15 * self.tally.rare_count(self.tagging.rarity) {
+            rarity = self.tagging.rarity;
         }
-        if rarity != self.coding.rarity {
-            self.coded = 0;
+        if rarity != self.tagging.rarity {
+            self.tagged = 0;
             self.rare_heaps = None;
         }
-        self.coding = Coding::new(rarity, self.largest);
-        self.codes.resize(self.codes.len().max(PADDING + cells.len() + LANES), UNKNOWN);
-        while self.coded < cells.len() {
-            let heaps = self.coded.max(1)..cells.len().min(self.coded + STRETCH);
-            self.coded = heaps.end;
+        self.tagging = Tagging::new(rarity, self.largest);
+        self.tags.resize(self.tags.len().max(PADDING + cells.len() + LANES), UNKNOWN);
+        while self.tagged < cells.len() {
+            let heaps = self.tagged.max(1)..cells.len().min(self.tagged + STRETCH);
+            self.tagged = heaps.end;
             with_cells!(cells, value_of => for heap in heaps {
-                self.codes[PADDING + heap] = self.coding.encode(heap, value_of(heap));
+                self.tags[PADDING + heap] = self.tagging.tag(heap, value_of(heap));
             });
             job.spend(4 * STRETCH, cells)?;
         }
         self.small = [COMMON_CLASS, RARE_CLASS].map(|class| {
-            let small = (1..LANES).map(|heap| (heap, self.codes[PADDING + heap]));
-            small.filter(|&(_, code)| coding::class(code) == class).collect()
+            let small = (1..LANES).map(|heap| (heap, self.tags[PADDING + heap]));
+            small.filter(|&(_, tag)| tags::class(tag) == class).collect()
         });
         Ok(())
     }
 
     fn choose_width(&mut self, len: usize) {
-        let recent = &self.codes[PADDING + len - SAMPLE.min(len / 2)..PADDING + len];
-        let mut groups = vec![0; self.coding.span / 16];
-        recent.iter().for_each(|&code| groups[coding::rank(code) / 16] += 1);
+        let recent = &self.tags[PADDING + len - SAMPLE.min(len / 2)..PADDING + len];
+        let mut groups = vec![0; self.tagging.span / 16];
+        recent.iter().for_each(|&tag| groups[tags::rank(tag) / 16] += 1);
         let mut beyond = 0;
         while let [_, .., last] = groups[..]
             && (beyond + last) * BEYOND_WIDTH <= recent.len()
@@ -89,7 +89,7 @@ impl SparseSpace {
     }
 
     fn choose_anchors(&mut self, len: usize, job: &mut Job<'_>) -> Result<()> {
-        let rare_count = self.tally.rare_count(self.coding.rarity) as usize;
+        let rare_count = self.tally.rare_count(self.tagging.rarity) as usize;
         // Pairing every rare heap has to beat the scans that prove a value absent.
         let pairing = rare_count as f64 * cycles_per_anchor(self.width);
         if pairing >= SEARCH_CYCLES * (len * self.rules.splits.len()) as f64 {
@@ -97,7 +97,7 @@ impl SparseSpace {
         } else if self.rare_heaps.is_none() {
             let mut anchors = Anchors::default();
             job.budget.reserve(&mut anchors.list, rare_count)?;
-            let heaps = (1..len).filter(|heap| self.codes[PADDING + heap] & RARE != 0);
+            let heaps = (1..len).filter(|heap| self.tags[PADDING + heap] & RARE != 0);
             anchors.list.extend(heaps.map(|heap| Anchor::new(heap, 0)));
             self.rare_heaps = Some(anchors);
         }
@@ -111,11 +111,11 @@ impl SparseSpace {
         if let Some(anchors) = &mut self.rare_heaps {
             (anchors.class, anchors.ranks) = (COMMON_CLASS, 0..self.width);
         }
-        // The keys follow the coding, which may have changed.
+        // The keys follow the tagging, which may have changed.
         for anchors in self.rare_heaps.iter_mut().chain(self.learned.iter_mut().flatten()) {
             anchors.divide(usize::MAX);
             for anchor in &mut anchors.list {
-                *anchor = coding::anchor(anchor.heap, self.codes[PADDING + anchor.heap], anchors.class);
+                *anchor = tags::anchor(anchor.heap, self.tags[PADDING + anchor.heap], anchors.class);
             }
         }
         Ok(())

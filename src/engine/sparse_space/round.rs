@@ -6,8 +6,8 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::anchors::{Anchors, Reach};
-use super::coding::UNKNOWN;
 use super::settle::Row;
+use super::tags::UNKNOWN;
 use super::{PADDING, SparseSpace};
 use crate::cells::Cells;
 use crate::engine::Job;
@@ -30,13 +30,13 @@ impl SparseSpace {
     pub(super) fn stretch(&mut self, limit: usize, cells: &mut Cells, job: &mut Job<'_>) -> Result<()> {
         let start = cells.len();
         let end = limit.min(self.next_plan).min(start + LONGEST_ROUND);
-        self.codes.resize(self.codes.len().max(PADDING + end + LANES), UNKNOWN);
+        self.tags.resize(self.tags.len().max(PADDING + end + LANES), UNKNOWN);
         let (round_len, threads) = self.divide_anchors(start, job.workers);
         while cells.len() < end.min(self.next_plan) {
             let heaps = cells.len()..end.min(cells.len() + round_len);
             let steps = self.steps(heaps.len(), start);
             // The width of a row is a constant in the code that takes the mex.
-            match self.coding.span / 64 {
+            match self.tagging.span / 64 {
                 1 => self.round::<1>(heaps, threads, cells, job),
                 2 => self.round::<2>(heaps, threads, cells, job),
                 4 => self.round::<4>(heaps, threads, cells, job),
@@ -115,7 +115,7 @@ impl SparseSpace {
         let settled = cells.len() - heaps.start;
         rows.copy_within(settled..settled + depth, 0);
         self.rows = words;
-        self.coded = cells.len();
+        self.tagged = cells.len();
         Ok(())
     }
 
@@ -126,7 +126,7 @@ impl SparseSpace {
             let rows = &mut rows[anchors.class * stride / 2..];
             cover(
                 level,
-                &self.codes,
+                &self.tags,
                 PADDING + first,
                 anchors.get(reach),
                 anchors.ranks.clone(),

@@ -6,7 +6,7 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::anchors::Anchors;
-use super::coding::{self, COMMON_CLASS, RARE, RARE_CLASS};
+use super::tags::{self, COMMON_CLASS, RARE, RARE_CLASS};
 use super::witness::Scouted;
 use super::{PADDING, Rules, SparseSpace};
 use crate::cells::Cells;
@@ -17,8 +17,8 @@ use crate::error::Result;
 pub(super) type Row<const WORDS: usize> = [[u64; WORDS]; 2];
 
 #[inline(always)]
-fn insert<const WORDS: usize>(row: &mut Row<WORDS>, code: u16) {
-    row[coding::class(code)][usize::from(code) / 64 % WORDS] |= 1 << (code % 64);
+fn insert<const WORDS: usize>(row: &mut Row<WORDS>, tag: u16) {
+    row[tags::class(tag)][usize::from(tag) / 64 % WORDS] |= 1 << (tag % 64);
 }
 
 #[inline(always)]
@@ -50,22 +50,22 @@ impl SparseSpace {
                 first_hole((0..WORDS).map(|word| self.known_options(heap, behind, class, word)))
             };
             let (common, rare) = (hole(COMMON_CLASS), hole(RARE_CLASS));
-            let mut value = self.coding.decode(heap, COMMON_CLASS, common);
-            let mut code = coding::join(COMMON_CLASS, common);
+            let mut value = self.tagging.value(heap, COMMON_CLASS, common);
+            let mut tag = tags::join(COMMON_CLASS, common);
             let is_exact = self.rare_heaps.is_some() && common < self.width;
-            if !is_exact || self.coding.decode(heap, RARE_CLASS, rare) < value {
-                (value, code) = self.search(heap, block.start, behind, job)?;
+            if !is_exact || self.tagging.value(heap, RARE_CLASS, rare) < value {
+                (value, tag) = self.search(heap, block.start, behind, job)?;
             }
             cells.push(value, job.budget)?;
-            self.codes[PADDING + heap] = code;
-            if coding::rank(code) == self.coding.span {
+            self.tags[PADDING + heap] = tag;
+            if tags::rank(tag) == self.tagging.span {
                 self.next_plan = 0;
                 break;
             }
             // The kernel could not see this heap, so its common options for the rest of the block are added here.
-            for &(small, small_code) in &self.small[1 - coding::class(code)] {
+            for &(small, small_tag) in &self.small[1 - tags::class(tag)] {
                 let Some(row) = ahead.get_mut(small - 1) else { break };
-                insert(row, (code ^ small_code) & !RARE);
+                insert(row, (tag ^ small_tag) & !RARE);
             }
         }
         Ok(())
@@ -88,8 +88,8 @@ impl SparseSpace {
             options &= !1;
         }
         for &place in singles {
-            let code = self.codes[PADDING + heap - place] ^ coding::join(place & self.coding.alternates, 0);
-            options |= u64::from(code / 64 == coding::join(class, 64 * word) / 64) << (code % 64);
+            let tag = self.tags[PADDING + heap - place] ^ tags::join(place & self.tagging.alternates, 0);
+            options |= u64::from(tag / 64 == tags::join(class, 64 * word) / 64) << (tag % 64);
         }
         options
     }
@@ -98,16 +98,16 @@ impl SparseSpace {
         from_fn(|class| from_fn(|word| self.known_options(heap, rows, class, word)))
     }
 
-    /// The least value that is not among the options, and its code.
+    /// The least value that is not among the options, and its tag.
     fn least_hole<const WORDS: usize>(&self, heap: usize, options: &Row<WORDS>) -> (usize, u16) {
         let [common, rare] = [COMMON_CLASS, RARE_CLASS].map(|class| {
             let rank = first_hole(options[class]);
-            (self.coding.decode(heap, class, rank), coding::join(class, rank))
+            (self.tagging.value(heap, class, rank), tags::join(class, rank))
         });
         common.min(rare)
     }
 
-    /// The heap's value and code where the known options do not settle it: each hole in turn is either filled by a
+    /// The heap's value and tag where the known options do not settle it: each hole in turn is either filled by a
     /// witness or is the mex.
     #[inline(never)]
     fn search<const WORDS: usize>(
@@ -121,28 +121,28 @@ impl SparseSpace {
         if first_hole(options[COMMON_CLASS]) >= self.width {
             self.pair_rare_heaps(heap, &mut options);
         }
-        let into_round = heap - self.coded;
+        let into_round = heap - self.tagged;
         let Scouted { witnesses, absent } =
             self.scouted.get_mut(into_round).map(std::mem::take).unwrap_or_default();
         let mut witnesses = witnesses.into_iter();
         loop {
-            let (value, code) = self.least_hole(heap, &options);
-            let is_common = coding::class(code) == COMMON_CLASS;
-            let is_settled = coding::rank(code) == self.coding.span || is_common && self.rare_heaps.is_some();
+            let (value, tag) = self.least_hole(heap, &options);
+            let is_common = tags::class(tag) == COMMON_CLASS;
+            let is_settled = tags::rank(tag) == self.tagging.span || is_common && self.rare_heaps.is_some();
             // The scout has tried every pair but those with a part in this round.
-            let most = if absent == Some(code) { into_round } else { usize::MAX };
-            let scan = || if is_settled { None } else { self.find_witness(job.level, heap, code, most) };
+            let most = if absent == Some(tag) { into_round } else { usize::MAX };
+            let scan = || if is_settled { None } else { self.find_witness(job.level, heap, tag, most) };
             if let Some(witness) = witnesses.next().or_else(scan) {
-                insert(&mut options, witness.code);
-                insert(&mut rows[rows.len() - 1 - witness.place], witness.code);
+                insert(&mut options, witness.tag);
+                insert(&mut rows[rows.len() - 1 - witness.place], witness.tag);
                 self.learn(heap, block_start, witness);
                 continue;
             }
             if let Some(Anchors { list, .. }) = self.rare_heaps.as_mut().filter(|_| !is_common) {
                 job.budget.reserve_more(list, 1)?;
-                list.push(coding::anchor(heap, code, COMMON_CLASS));
+                list.push(tags::anchor(heap, tag, COMMON_CLASS));
             }
-            return Ok((value, code));
+            return Ok((value, tag));
         }
     }
 
@@ -156,13 +156,13 @@ impl SparseSpace {
         let mut options = self.all_known_options(heap, rows);
         let mut witnesses = Vec::new();
         loop {
-            let (_, code) = self.least_hole(heap, &options);
-            let is_possible = coding::rank(code) < self.coding.span;
-            match is_possible.then(|| self.find_witness(level, heap, code, usize::MAX)).flatten() {
+            let (_, tag) = self.least_hole(heap, &options);
+            let is_possible = tags::rank(tag) < self.tagging.span;
+            match is_possible.then(|| self.find_witness(level, heap, tag, usize::MAX)).flatten() {
                 Some(witness) => witnesses.push(witness),
-                None => return Scouted { witnesses, absent: Some(code) },
+                None => return Scouted { witnesses, absent: Some(tag) },
             }
-            insert(&mut options, code);
+            insert(&mut options, tag);
         }
     }
 
@@ -171,9 +171,9 @@ impl SparseSpace {
         let Some(rare_heaps) = &self.rare_heaps else { return };
         for sum in self.rules.splits.iter().map(|place| heap - place) {
             for anchor in rare_heaps.list.iter().filter(|anchor| anchor.heap < sum) {
-                let code = self.codes[PADDING + sum - anchor.heap] ^ anchor.key();
-                if code & RARE == 0 {
-                    insert(options, code);
+                let tag = self.tags[PADDING + sum - anchor.heap] ^ anchor.key();
+                if tag & RARE == 0 {
+                    insert(options, tag);
                 }
             }
         }

@@ -2,14 +2,14 @@
 
 use fearless_simd::Level;
 
-use super::coding::{self, RARE};
+use super::tags::{self, RARE};
 use super::{PADDING, SparseSpace};
 use crate::engine::kernels::{PAGE, find_pair};
 
 /// A move from some heap: take `place` tokens, and split the rest with `small` as the smaller part.
 #[derive(Clone, Copy)]
 pub(super) struct Witness {
-    pub(super) code: u16,
+    pub(super) tag: u16,
     pub(super) place: usize,
     small: usize,
     /// The pairs that were scanned to find it.
@@ -25,35 +25,35 @@ pub(super) struct Scouted {
 }
 
 impl SparseSpace {
-    /// A split of `heap` that leaves an option with this code, and whose smaller part is at most `most`.
-    pub(super) fn find_witness(&self, level: Level, heap: usize, code: u16, most: usize) -> Option<Witness> {
+    /// A split of `heap` that leaves an option with this tag, and whose smaller part is at most `most`.
+    pub(super) fn find_witness(&self, level: Level, heap: usize, tag: u16, most: usize) -> Option<Witness> {
         let mut scanned = 0;
         self.rules.splits.iter().find_map(|&place| {
             let sum = heap - place;
             let pairs = most.min((sum - usize::from(self.rules.unequal)) / 2);
-            let found = find_pair(level, &self.codes[PADDING + 1..PADDING + sum], pairs, code ^ RARE);
+            let found = find_pair(level, &self.tags[PADDING + 1..PADDING + sum], pairs, tag ^ RARE);
             scanned += found.unwrap_or(pairs);
-            found.map(|index| Witness { code, place, small: index + 1, scanned })
+            found.map(|index| Witness { tag, place, small: index + 1, scanned })
         })
     }
 
     /// Makes one of the witness's parts an anchor, if searches like this one have cost enough.
     pub(super) fn learn(&mut self, heap: usize, block_start: usize, witness: Witness) {
-        let Witness { code, place, small, scanned } = witness;
-        let (class, large) = (coding::class(code), heap - place - small);
-        let could_be_covered = coding::rank(code) < self.width && large < block_start;
-        let anchors = self.learned[class].get_mut(coding::rank(code) / PAGE).filter(|_| could_be_covered);
+        let Witness { tag, place, small, scanned } = witness;
+        let (class, large) = (tags::class(tag), heap - place - small);
+        let could_be_covered = tags::rank(tag) < self.width && large < block_start;
+        let anchors = self.learned[class].get_mut(tags::rank(tag) / PAGE).filter(|_| could_be_covered);
         // A scan takes about 80 cycles to start and end, and a quarter of one for each pair.
         if let Some(anchors) = anchors
             && anchors.is_due(80 + scanned / 4, heap)
         {
             // An unusual value paired with a frequent one recurs most often.
             let count = |part: usize| {
-                let code = self.codes[PADDING + part];
-                self.tally.count(self.coding.decode(part, coding::class(code), coding::rank(code)) as u32)
+                let tag = self.tags[PADDING + part];
+                self.tally.count(self.tagging.value(part, tags::class(tag), tags::rank(tag)) as u32)
             };
             let part = if 2 * count(large) < count(small) { large } else { small };
-            anchors.list.push(coding::anchor(part, self.codes[PADDING + part], class));
+            anchors.list.push(tags::anchor(part, self.tags[PADDING + part], class));
         }
     }
 }

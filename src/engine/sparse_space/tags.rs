@@ -1,4 +1,4 @@
-//! Each heap's value as a *code*: its class, and its rank among the values of that class.
+//! Each heap's value as a *tag*: its class, and its rank among the values of that class.
 //!
 //! The rank is the value without the mask's lowest bit. That is linear and keeps a class in order, so the kernels
 //! can take nim-sums and a mex of ranks, in sets half as wide as the values.
@@ -6,11 +6,11 @@
 use crate::cells::rarity::Rarity;
 use crate::engine::kernels::Anchor;
 
-/// The class bit. The option left by a split has the code `first ^ second ^ RARE`.
+/// The class bit. The option left by a split has the tag `first ^ second ^ RARE`.
 pub(super) const RARE: u16 = 1 << 15;
-/// Stands for a heap that is empty or not yet known. Its nim-sum with a code is no code.
+/// Stands for a heap that is empty or not yet known. Its nim-sum with a tag is no tag.
 pub(super) const UNKNOWN: u16 = 1 << 14;
-/// The largest value that can be coded with room for the mex above it.
+/// The largest value that can be tagged with room for the mex above it.
 pub(super) const LARGEST_VALUE: u32 = (1 << 13) - 1;
 
 /// A class, as an index.
@@ -18,13 +18,13 @@ pub(super) const COMMON_CLASS: usize = 0;
 pub(super) const RARE_CLASS: usize = 1;
 
 #[inline]
-pub(super) fn class(code: u16) -> usize {
-    usize::from(code >> 15)
+pub(super) fn class(tag: u16) -> usize {
+    usize::from(tag >> 15)
 }
 
 #[inline]
-pub(super) fn rank(code: u16) -> usize {
-    usize::from(code & !RARE)
+pub(super) fn rank(tag: u16) -> usize {
+    usize::from(tag & !RARE)
 }
 
 #[inline]
@@ -32,12 +32,12 @@ pub(super) fn join(class: usize, rank: usize) -> u16 {
     (class << 15 | rank) as u16
 }
 
-/// The anchor whose key turns a partner's code into the option's rank, if the option is in `class`.
-pub(super) fn anchor(heap: usize, code: u16, class: usize) -> Anchor {
-    Anchor::new(heap, code ^ RARE ^ join(class, 0))
+/// The anchor whose key turns a partner's tag into the option's rank, if the option is in `class`.
+pub(super) fn anchor(heap: usize, tag: u16, class: usize) -> Anchor {
+    Anchor::new(heap, tag ^ RARE ^ join(class, 0))
 }
 
-pub(super) struct Coding {
+pub(super) struct Tagging {
     pub(super) rarity: Rarity,
     /// A power of two above every rank so far.
     pub(super) span: usize,
@@ -47,7 +47,7 @@ pub(super) struct Coding {
     pub(super) alternates: usize,
 }
 
-impl Coding {
+impl Tagging {
     pub(super) fn new(rarity: Rarity, largest: u32) -> Self {
         let dropped = rarity.mask & rarity.mask.wrapping_neg();
         let span = ((largest | dropped) as usize + 1).next_power_of_two().max(128) / 2;
@@ -60,13 +60,13 @@ impl Coding {
     }
 
     #[inline]
-    pub(super) fn encode(&self, heap: usize, value: u32) -> u16 {
+    pub(super) fn tag(&self, heap: usize, value: u32) -> u16 {
         let below = (self.rarity.mask & self.rarity.mask.wrapping_neg()) - 1;
         join(self.rarity.is_rare(heap, value).into(), (value >> 1 & !below | value & below) as usize)
     }
 
     #[inline]
-    pub(super) fn decode(&self, heap: usize, class: usize, rank: usize) -> usize {
+    pub(super) fn value(&self, heap: usize, class: usize, rank: usize) -> usize {
         self.values[rank][(class ^ heap & self.alternates) & 1].into()
     }
 }
