@@ -158,7 +158,7 @@ impl Cells {
 
     /// Appends `count` values that repeat those a `period` earlier. Only a proof may ask for this.
     pub(crate) fn repeat(&mut self, period: usize, mut count: usize) {
-        debug_assert!(!matches!(self, Self::Even { .. }));
+        assert!(!matches!(self, Self::Even { .. }), "a period counts heaps, so each must have a cell");
         let start = self.len() - period;
         with_storage!(self, values => while count > 0 {
             let copied = count.min(values.len() - start);

@@ -16,7 +16,7 @@ use crate::run::budget::Budget;
 use crate::spec::Members;
 
 /// Heaps settled at once. A larger tile's marks leave the L1 cache; a smaller one spends its time finding the
-/// part of a list that each move needs.
+/// part of a list that each move needs. Any multiple of 64 up to 2^16 − `GRANULE` will do.
 const TILE: usize = 1 << 14;
 const TILE_WORDS: usize = TILE / 64;
 
@@ -24,8 +24,12 @@ const TILE_WORDS: usize = TILE / 64;
 const MARKS_PER_TILE: usize = 1 << 28;
 
 /// Heaps for each entry in a layer's index. A move marks whole granules, so larger ones waste marks on the margins
-/// of the tile; smaller ones take more memory.
+/// of the tile; smaller ones take more memory. Any power of two up to the tile will do.
 const GRANULE: usize = 1 << 9;
+
+// Heaps are kept and marked modulo 2^16, so a mark up to a granule outside the tile must not wrap into it.
+const _: () = assert!(TILE + GRANULE <= 1 << 16 && TILE.is_multiple_of(64));
+const _: () = assert!(GRANULE.is_power_of_two() && GRANULE <= TILE);
 
 /// The heaps of one value.
 #[derive(Clone, Debug, Default)]

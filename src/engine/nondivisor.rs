@@ -15,7 +15,11 @@ use crate::limits::STORED_VALUE;
 use crate::run::budget::Budget;
 
 /// Even heaps sieved at once. Larger segments leave the L2 cache; smaller ones repeat the set-up for each divisor.
-const SEGMENT_LEN: usize = 1 << 14;
+/// Any length from 1 to 2^16 will do.
+pub(super) const SEGMENT_LEN: usize = 1 << 14;
+
+// The sieve keeps an index into the segment in 16 bits, and likewise a divisor up to the root of a stored value.
+const _: () = assert!(SEGMENT_LEN >= 1 && SEGMENT_LEN <= 1 << 16 && STORED_VALUE < 1 << 32);
 
 #[derive(Default)]
 pub(super) struct Nondivisor {

@@ -7,7 +7,7 @@ use crate::cells::Cells;
 use crate::error::Result;
 
 /// Heaps sieved at once. Larger segments leave the L2 cache; smaller ones repeat the set-up for each prime.
-const SEGMENT_LEN: usize = 1 << 14;
+pub(super) const SEGMENT_LEN: usize = 1 << 14;
 
 pub(super) struct Nontotient;
 

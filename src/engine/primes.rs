@@ -1,7 +1,23 @@
 //! Subtract-a-prime in near-linear time.
 //!
-//! A prime above 3 is 1 or 5 modulo 6. So the heaps are listed by value and by residue, and a block of 64 heaps is
-//! tested against one list at a time. A long list soon reaches all the heaps that it can; a short one soon ends.
+//! Heap n has an option of value v if n − m is prime for an earlier heap m of that value. One word of the bitmap of
+//! primes answers that for one m and 64 consecutive heaps n: the *lanes* of a block.
+//!
+//! ```text
+//! for each block of 64 heaps:
+//!     for each lane, in order:                                                         (settle_lane)
+//!         for value = 0, 1, 2, …:
+//!             unless that was done for this lane,                                      (look_back)
+//!                 try earlier heaps of the value until every lane that needs it is reached, or none is left
+//!             if the lane is not reached, this is its value: stop
+//!         the lanes a prime above this one now reach that value
+//! ```
+//!
+//! A prime above 3 is 1 or 5 modulo 6, so the earlier heaps are listed by value and by residue, and each list serves
+//! two residues of lanes. A long list soon reaches all of them, and a short one soon ends. It is exact because a lane
+//! is left unreached only after both lists that could serve it were read to their ends.
+
+use std::array::from_fn;
 
 use super::{Engine, Job};
 use crate::cells::Cells;
@@ -9,6 +25,9 @@ use crate::error::Result;
 
 const BLOCK: usize = 64;
 const EVERY_SIXTH_LANE: u64 = 0x1041_0410_4104_1041;
+
+// A set of lanes is one word, and the six residues cover it.
+const _: () = assert!(BLOCK == u64::BITS as usize && EVERY_SIXTH_LANE.wrapping_mul(0b11_1111) == u64::MAX);
 
 pub(super) struct Primes {
     source: primal::Primes,
@@ -20,10 +39,18 @@ pub(super) struct Primes {
 }
 
 /// The first heaps of one value and residue. It is read from the cells only as far as it is needed.
-#[derive(Clone)]
 struct List {
     heaps: Vec<usize>,
     next_heap: usize,
+}
+
+/// What is known of one value within the current block, as sets of lanes.
+#[derive(Clone, Copy, Default)]
+struct Lanes {
+    /// Those that have an option of the value.
+    reached: u64,
+    /// Those that are in `reached` if any heap before the block gives them one.
+    looked_up: u64,
 }
 
 impl Primes {
@@ -33,7 +60,7 @@ impl Primes {
 
     fn sieve_to(&mut self, end: usize, job: &mut Job<'_>) -> Result<()> {
         while self.sieved < end {
-            let Some(prime) = self.source.next() else { break };
+            let prime = self.source.next().expect("the primes outlast any table");
             job.budget.lengthen(&mut self.is_prime, prime / 64 + 2, 0)?;
             self.is_prime[prime / 64] |= 1 << (prime % 64);
             self.sieved = prime;
@@ -41,10 +68,43 @@ impl Primes {
         Ok(())
     }
 
+    /// The value of a lane of the block that starts at `cells.len()`, once the lanes before it are settled.
+    #[inline]
+    fn settle_lane(
+        &mut self,
+        lane: usize,
+        known: &mut Vec<Lanes>,
+        cells: &Cells,
+        job: &mut Job<'_>,
+    ) -> Result<usize> {
+        // The lanes from here on that reach every value so far. Only they need the next looked up.
+        let (mut value, mut climbing) = (0, u64::MAX << lane);
+        loop {
+            if value == known.len() {
+                known.push(Lanes::default());
+                let empty_lists = || from_fn(|next_heap| List { heaps: Vec::new(), next_heap });
+                self.lists.resize_with(self.lists.len().max(known.len()), empty_lists);
+            }
+            let Lanes { reached, looked_up } = &mut known[value];
+            let open = climbing & !(*reached | *looked_up);
+            if open >> lane & 1 == 1 {
+                *reached |= self.look_back(value, open, cells, job)?;
+                *looked_up |= climbing;
+            }
+            climbing &= *reached;
+            if climbing >> lane & 1 == 0 {
+                *reached |= self.is_prime[0] << lane;
+                return Ok(value);
+            }
+            value += 1;
+        }
+    }
+
     /// Lanes of the block that starts at `cells.len()` that can move to an earlier heap of this value.
     /// Only the `wanted` lanes are sure to be among them if they can.
-    fn reach(&mut self, value: usize, wanted: u64, cells: &Cells, job: &mut Job<'_>) -> Result<u64> {
+    fn look_back(&mut self, value: usize, wanted: u64, cells: &Cells, job: &mut Job<'_>) -> Result<u64> {
         let start = cells.len();
+        assert!(start + BLOCK <= self.sieved, "every distance within the block must be sieved");
         let window = |first: usize| {
             let words = &self.is_prime[first / 64..][..2];
             ((u128::from(words[1]) << 64 | u128::from(words[0])) >> (first % 64)) as u64
@@ -75,36 +135,12 @@ impl Primes {
 
 impl Engine for Primes {
     fn grow(&mut self, cells: &mut Cells, len: usize, job: &mut Job<'_>) -> Result<()> {
-        // For each value: the lanes known to reach it, and the lanes that were looked up.
-        let mut known: Vec<(u64, u64)> = Vec::new();
-        let mut values = Vec::with_capacity(BLOCK);
+        let (mut known, mut values) = (Vec::new(), Vec::with_capacity(BLOCK));
         while cells.len() < len {
             self.sieve_to(cells.len() + BLOCK, job)?;
             known.clear();
             for lane in 0..BLOCK.min(len - cells.len()) {
-                // The lanes from here on that reach every value so far. Only they need the next looked up.
-                let (mut value, mut climbing) = (0, u64::MAX << lane);
-                loop {
-                    if value == known.len() {
-                        known.push((0, 0));
-                        self.lists.resize(
-                            self.lists.len().max(known.len()),
-                            std::array::from_fn(|next_heap| List { heaps: Vec::new(), next_heap }),
-                        );
-                    }
-                    let (reached, looked_up) = &mut known[value];
-                    if (*reached | *looked_up) >> lane & 1 == 0 {
-                        *reached |= self.reach(value, climbing & !(*reached | *looked_up), cells, job)?;
-                        *looked_up |= climbing;
-                    }
-                    climbing &= *reached;
-                    if climbing >> lane & 1 == 0 {
-                        *reached |= self.is_prime[0] << lane;
-                        break;
-                    }
-                    value += 1;
-                }
-                values.push(value);
+                values.push(self.settle_lane(lane, &mut known, cells, job)?);
             }
             values.drain(..).try_for_each(|value| cells.push(value, job.budget))?;
             job.spend(32 * BLOCK, cells)?;

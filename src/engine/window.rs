@@ -15,6 +15,7 @@ pub(super) struct Window(Arc<[u64]>);
 
 impl Window {
     pub(super) fn new(members: &Arc<[u64]>) -> Self {
+        assert!(suits(members), "every value must fit the word");
         Self(members.clone())
     }
 }

@@ -14,6 +14,9 @@ pub(crate) const LANES: usize = 32;
 /// Values covered in one pass over the anchors: eight accumulators, and one word of a row.
 pub(crate) const PAGE: usize = 64;
 
+// The kernels take the lanes as two vectors of 16 tags, and a page as one word.
+const _: () = assert!(LANES == 32 && PAGE == u64::BITS as usize);
+
 /// One part of a split, fixed across the lanes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Anchor {
@@ -59,6 +62,7 @@ pub(crate) fn cover(
     if anchors.is_empty() {
         return;
     }
+    assert!(values.start.is_multiple_of(PAGE) && values.end.is_multiple_of(16), "a value would be left out");
     for base in values.clone().step_by(PAGE) {
         let (page, groups, base) = (base / PAGE, (values.end - base) / 16, base as u16);
         let words = match groups {

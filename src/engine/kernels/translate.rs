@@ -13,8 +13,8 @@ pub(crate) struct Translation {
 }
 
 impl Translation {
-    /// `nimber` is below 64.
     pub(crate) fn new(nimber: usize) -> Self {
+        assert!(nimber < 64, "the image must stay within the word");
         let image = |byte: usize| {
             (0..8).fold(0, |image, bit| image | (byte >> bit & 1) << (bit ^ (nimber % 8))) as u8
         };

@@ -1,15 +1,32 @@
 //! Codes that split a heap in at most two, by the sparse-space method.
 //!
-//! The values are divided into *rare* and *common* so that two common heaps always leave a rare option. A common
-//! option then has a rare heap in it, and those are few: pairing each with a sum gives all of that sum's common
-//! options. A rare value needs only one witness. A short list of *anchors* supplies nearly all of them, and a
-//! vector scan looks for the rest; a value without a witness is the mex. Where rare heaps are too many to pair,
-//! the common values are witnessed in the same way.
+//! The heaps are divided into two *classes*, rare and common, so that a split into two common heaps always has a
+//! rare value. A common option therefore has a rare heap in it, and in most games those are few.
 //!
-//! - `plan` picks the division and the width of the sets, again as the table grows.
-//! - `round` pairs the anchors with a run of sums, the far ones on several threads.
-//! - `settle` takes the mex, heap by heap.
-//! - `witness` scans for what the anchors missed, and learns new anchors from what it finds.
+//! ```text
+//! while the table is too short:
+//!     now and then, choose the classes and the anchors                                  (plan)
+//!     for each block of 32 sums:                                                        (round)
+//!         pair every anchor with each sum, and set the option's bit in the sum's row
+//!         for each heap of the block, in order:                                         (settle)
+//!             join the rows of the sums that its splits leave, and add its other moves
+//!             while the least hole could still be an option:                            (witness)
+//!                 scan all pairs for a split with that value; without one, stop
+//!                 fill the hole, and perhaps learn an anchor from the split
+//!             the least hole is the heap's value
+//! ```
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | Sum | The tokens that a split leaves, in both parts together |
+//! | Rank, tag | A value's place within its class; a heap's class and rank in 16 bits (`tags`) |
+//! | Anchor | A heap that is tried as one part of every sum: each rare heap, and a few learned ones (`anchors`) |
+//! | Row | The ranks, for each class, that a sum is known to be split into |
+//! | Hole | A value that is not known to be an option |
+//! | Witness | A split that fills a hole |
+//!
+//! Two things make it exact. A bit is set only for a real split. And a hole is final only if all pairs were scanned,
+//! or if it is common and every rare heap was paired. Where rare heaps are too many to list, every heap ends in a scan.
 
 mod anchors;
 mod plan;
@@ -35,6 +52,9 @@ const PADDING: usize = LANES;
 /// Heaps, beyond the code's length, that the plain engine computes. From here on a split has at most one part in the
 /// current block, and no move empties a heap.
 const PLAIN_HEAPS: usize = 4 * LANES;
+
+// A block's partners start up to a block below heap 1, and no sum of the first block has two parts within it.
+const _: () = assert!(PADDING >= LANES && PLAIN_HEAPS >= 2 * LANES);
 
 pub(super) fn suits(code: &Code) -> bool {
     let mut splits = code.places_leaving(2).map(|place| code.digits[place].unequal);
@@ -83,6 +103,7 @@ pub(super) struct SparseSpace {
 
 impl SparseSpace {
     pub(super) fn new(code: &Code) -> Self {
+        assert!(suits(code), "all splits must be in two, and of one kind");
         let splits: Vec<usize> = code.places_leaving(2).collect();
         let depth = splits.last().copied().unwrap_or(0);
         let rules = Rules {

@@ -109,6 +109,8 @@ impl SparseSpace {
             }
         }
         if let Some(anchors) = &mut self.rare_heaps {
+            let empty_heap = usize::from(self.tagging.rarity.is_rare(0, 0));
+            assert_eq!(anchors.list.len() + empty_heap, rare_count, "every rare heap must be an anchor");
             (anchors.class, anchors.ranks) = (COMMON_CLASS, 0..self.width);
         }
         // The keys follow the tagging, which may have changed.

@@ -15,8 +15,9 @@ use crate::engine::kernels::{LANES, cover};
 use crate::error::Result;
 use crate::run::workers::Workers;
 
-/// The most heaps in a round. Longer rounds push the rows out of the L1 cache.
+/// The most heaps in a round. Longer rounds push the rows out of the L1 cache. Any whole number of blocks will do.
 pub(super) const LONGEST_ROUND: usize = 1024;
+const _: () = assert!(LONGEST_ROUND >= LANES && LONGEST_ROUND.is_multiple_of(LANES));
 
 /// Steps that a thread should get in each round. With fewer, handing them over takes too large a part.
 const STEPS_PER_SHARE: usize = 100_000;
@@ -77,6 +78,12 @@ impl SparseSpace {
         job: &mut Job<'_>,
     ) -> Result<()> {
         let (depth, level) = (self.rules.depth, job.level);
+        assert_eq!(64 * WORDS, self.tagging.span, "a row must hold every rank");
+        let nearest_far = self.rare_heaps.as_ref().and_then(|anchors| anchors.get(Reach::Far).last());
+        assert!(
+            nearest_far.is_none_or(|anchor| anchor.heap >= heaps.len()),
+            "a far rare heap's partners must be known before the round"
+        );
         // Without the list of rare heaps, every heap ends in a full scan, which the threads can do beforehand.
         let scouts = threads > 1 && self.rare_heaps.is_none();
         if scouts {

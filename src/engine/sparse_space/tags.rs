@@ -13,6 +13,9 @@ pub(super) const UNKNOWN: u16 = 1 << 14;
 /// The largest value that can be tagged with room for the mex above it.
 pub(super) const LARGEST_VALUE: u32 = (1 << 13) - 1;
 
+// No nim-sum of ranks reaches the bit of `UNKNOWN`, and a pair with an unknown part stays out of every row.
+const _: () = assert!(LARGEST_VALUE + 1 < UNKNOWN as u32 && UNKNOWN < RARE);
+
 /// A class, as an index.
 pub(super) const COMMON_CLASS: usize = 0;
 pub(super) const RARE_CLASS: usize = 1;
@@ -49,6 +52,10 @@ pub(super) struct Tagging {
 
 impl Tagging {
     pub(super) fn new(rarity: Rarity, largest: u32) -> Self {
+        assert!(
+            rarity.mask > 0 && (largest | rarity.mask) <= LARGEST_VALUE,
+            "the values must fit their tags"
+        );
         let dropped = rarity.mask & rarity.mask.wrapping_neg();
         let span = ((largest | dropped) as usize + 1).next_power_of_two().max(128) / 2;
         let values = (0..=span as u32).map(|rank| {
