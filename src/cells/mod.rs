@@ -167,6 +167,15 @@ impl Cells {
         })
     }
 
+    /// Keeps the first `heaps`, which must be there.
+    pub(crate) fn truncate(&mut self, heaps: usize) {
+        let slots = self.slots(heaps);
+        with_storage!(self, values => values.truncate(slots));
+        if let Self::Even { len, .. } = self {
+            *len = heaps;
+        }
+    }
+
     pub(crate) fn try_clone(&self, budget: &mut Budget) -> Result<Self> {
         let mut copy = self.empty_like();
         copy.reserve(self.len(), budget)?;

@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 use crate::cells::Cells;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::run::budget::Budget;
 use crate::run::workers::Workers;
 
@@ -17,6 +17,8 @@ pub(crate) struct Job<'a> {
     pub(crate) budget: &'a mut Budget,
     pub(super) workers: &'a mut Workers,
     pub(super) level: Level,
+    /// The steps that are left, if they are limited, and the error that then ends the work.
+    pub(crate) deadline: Option<(u64, Error)>,
     watcher: &'a mut Watcher<'a>,
     steps: usize,
 }
@@ -27,7 +29,7 @@ impl<'a> Job<'a> {
         workers: &'a mut Workers,
         watcher: &'a mut Watcher<'a>,
     ) -> Self {
-        Self { budget, workers, level: Level::new(), watcher, steps: 0 }
+        Self { budget, workers, level: Level::new(), deadline: None, watcher, steps: 0 }
     }
 
     /// Notes roughly how much work was done. Call it only where the engine can stop and later go on.
@@ -43,7 +45,17 @@ impl<'a> Job<'a> {
         if self.steps < STEPS_PER_LOOK {
             return Ok(());
         }
-        self.steps = 0;
-        (self.watcher)(done, cells)
+        self.look(done, cells)
+    }
+
+    #[cold]
+    fn look(&mut self, done: usize, cells: &Cells) -> Result<()> {
+        let steps = std::mem::take(&mut self.steps) as u64;
+        (self.watcher)(done, cells)?;
+        let has_passed = |(left, _): &mut (u64, Error)| {
+            *left = left.saturating_sub(steps);
+            *left == 0
+        };
+        self.deadline.take_if(has_passed).map_or(Ok(()), |(_, error)| Err(error))
     }
 }

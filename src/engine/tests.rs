@@ -7,11 +7,11 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::layers::Layers;
-use super::{Job, cells_for, generic, select};
+use super::{Job, cells_for, generic, nondivisor, nontotient, select, sparse_space};
 use crate::cells::Cells;
 use crate::error::Error;
 use crate::game::{Game, Seal};
-use crate::games::Ruleset;
+use crate::games::{Ruleset, Subtraction};
 use crate::run::budget::Budget;
 use crate::run::workers::Workers;
 
@@ -32,6 +32,14 @@ fn values(cells: &Cells) -> Vec<u32> {
 }
 
 fn by_definition(game: &Ruleset, len: usize) -> Vec<u32> {
+    // Starting an infinite set anew for each heap would take most of the time.
+    let game = &match game {
+        Ruleset::Subtraction(set) => {
+            let members = set.members().take_while(|&taken| taken < len as u64);
+            Subtraction::new(members.chain([u64::MAX])).unwrap().into()
+        }
+        other => other.clone(),
+    };
     let mut cells = Cells::default();
     let (mut budget, mut workers, mut watcher) =
         (Budget::default(), Workers::new(1), |_: usize, _: &Cells| Ok(()));
@@ -40,13 +48,15 @@ fn by_definition(game: &Ruleset, len: usize) -> Vec<u32> {
     values(&cells)
 }
 
-/// Stops at each cut, given in thousandths of the length, and there perhaps drops the engine. It is also cancelled
-/// whenever it looks at the clock.
+/// Stops at each cut, given in thousandths of the length, and there perhaps drops the engine. Unless there are no
+/// cuts, it is also cancelled whenever it looks at the clock.
 fn tuned(game: &Ruleset, len: usize, cuts: &[(usize, bool)], level: Level, threads: usize) -> Vec<u32> {
     let spec = game.spec(Seal).unwrap();
     let (mut cells, mut engine) = (cells_for(Some(&spec)), select(&spec));
     let (mut budget, mut workers) = (Budget::default(), Workers::eager(threads));
-    let mut watcher = |done: usize, _: &Cells| Err(Error::Cancelled { done: done as u64 });
+    let mut watcher = |done: usize, _: &Cells| {
+        if cuts.is_empty() { Ok(()) } else { Err(Error::Cancelled { done: done as u64 }) }
+    };
     let mut job = Job::new(&mut budget, &mut workers, &mut watcher);
     job.level = level;
     for &(cut, drops_engine) in cuts.iter().chain(&[(1000, false)]) {
@@ -61,16 +71,21 @@ fn tuned(game: &Ruleset, len: usize, cuts: &[(usize, bool)], level: Level, threa
     values(&cells)
 }
 
-fn assert_engine_is_exact(rule: &str, len: usize, cuts: &[(usize, bool)]) {
+/// Returns the largest value.
+fn assert_engine_is_exact(rule: &str, len: usize, cuts: &[(usize, bool)]) -> u32 {
     let game: Ruleset = rule.parse().unwrap();
     let expected = by_definition(&game, len);
-    for level in levels() {
+    for (level, cuts) in levels().into_iter().map(|level| (level, cuts)).chain([(Level::new(), &[][..])]) {
         for threads in [1, 3] {
             let found = tuned(&game, len, cuts, level, threads);
-            let wrong = (0..len).find(|&heap| found.get(heap) != expected.get(heap));
-            assert_eq!(wrong, None, "{rule} to {len} at {level:?} on {threads} thread(s)");
+            let wrong = (0..=len).find(|&heap| found.get(heap) != expected.get(heap));
+            assert_eq!(
+                wrong, None,
+                "{rule:.60} to {len} at {level:?} on {threads} thread(s), cut at {cuts:?}"
+            );
         }
     }
+    expected.into_iter().max().unwrap_or(0)
 }
 
 fn cuts() -> impl Strategy<Value = Vec<(usize, bool)>> {
@@ -160,7 +175,9 @@ fn every_engine_at_the_shortest_lengths() {
         "0.6",
         "0.F6",
     ] {
-        (0..12).for_each(|len| assert_engine_is_exact(rule, len, &FIXED_CUTS));
+        for len in 0..12 {
+            assert_engine_is_exact(rule, len, &FIXED_CUTS);
+        }
     }
 }
 
@@ -174,27 +191,55 @@ fn sparse_spaces_with_parity_and_with_late_rare_heaps() {
 #[test]
 fn codes_with_and_without_a_sparse_space_across_a_widening_of_cells() {
     for (rule, len) in [("0.007", 9_500), ("0.774", 4_000), ("0.37777777", 2_000)] {
-        assert!(by_definition(&rule.parse().unwrap(), len).into_iter().max() > Some(255));
-        assert_engine_is_exact(rule, len, &FIXED_CUTS);
+        assert!(assert_engine_is_exact(rule, len, &FIXED_CUTS) > 255);
+    }
+}
+
+/// Nim as far as the code goes. The splits then keep the values rising, while the sparse-space engine has the heaps.
+fn nearly_nim(digits: usize) -> String {
+    format!("0.{}{}", "3".repeat(digits - 200), "7".repeat(200))
+}
+
+#[test]
+fn sparse_space_rows_widen_as_the_values_rise() {
+    // The tests before have the narrower rows, and the one after has the widest.
+    for width in [512, 2_048] {
+        assert!(assert_engine_is_exact(&nearly_nim(width - 160), width + 40, &[(990, true)]) >= width as u32);
     }
 }
 
 #[test]
-fn values_too_large_for_the_sparse_space_go_to_the_plain_engine() {
-    // Nearly Nim, so the values rise with the heaps and pass 8,191.
-    let game: Ruleset = format!("0.{}7", "3".repeat(8_300)).parse().unwrap();
-    let expected = by_definition(&game, 9_000);
-    assert!(expected.iter().max() > Some(&8_191));
-    assert_eq!(tuned(&game, 9_000, &FIXED_CUTS, Level::new(), 1), expected);
+fn sparse_space_hands_over_to_the_plain_engine_when_a_value_passes_8191() {
+    for digits in [8_032, 8_200] {
+        let game: Ruleset = nearly_nim(digits).parse().unwrap();
+        let expected = by_definition(&game, 8_340);
+        // The shorter code passes it after the engine's own heaps begin, and the longer one before.
+        let passed = expected.iter().position(|&value| value > 8_191).unwrap();
+        assert_eq!(passed > digits + sparse_space::PLAIN_HEAPS, digits < 8_191);
+        for (cuts, threads) in [(&[][..], 1), (&[(995, true)][..], 3)] {
+            assert!(tuned(&game, expected.len(), cuts, Level::new(), threads) == expected);
+        }
+    }
 }
 
 #[test]
-fn sieves_across_their_segments() {
-    for (rule, len) in
-        [("sub:squares", 140_000), ("sub:primes", 12_000), ("nontotient", 40_000), ("nondivisor", 34_000)]
-    {
-        assert_engine_is_exact(rule, len, &FIXED_CUTS);
-    }
+fn layers_across_their_tiles() {
+    assert_engine_is_exact("sub:squares", 140_000, &FIXED_CUTS);
+}
+
+#[test]
+fn primes_across_their_blocks() {
+    assert_engine_is_exact("sub:primes", 12_000, &FIXED_CUTS);
+}
+
+#[test]
+fn nontotient_across_its_segments() {
+    assert_engine_is_exact("nontotient", 2 * nontotient::SEGMENT_LEN + 500, &FIXED_CUTS);
+}
+
+#[test]
+fn nondivisor_across_its_segments() {
+    assert_engine_is_exact("nondivisor", 2 * nondivisor::SEGMENT_LEN + 500, &FIXED_CUTS);
 }
 
 #[test]

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use num_bigint::BigUint;
+
 use super::spelling;
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves, Seal};
@@ -18,6 +20,18 @@ use crate::spec::Spec;
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Nondivisor;
+
+impl Nondivisor {
+    /// The value of an odd heap or a power of two, which is as large as `docs/algorithms.md` shows that any can be.
+    pub(crate) fn closed_form(heap: &BigUint) -> Option<BigUint> {
+        (heap.bit(0) || heap.count_ones() == 1).then(|| (heap - 1_u8) >> 1)
+    }
+
+    /// An option of such a heap that has this value, if there is one: the odd heap of that value.
+    pub(crate) fn closed_form_option(heap: &BigUint, value: &BigUint) -> Option<BigUint> {
+        (*value < Self::closed_form(heap)?).then(|| value * 2_u8 + 1_u8)
+    }
+}
 
 impl Game for Nondivisor {
     type Position = u64;

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::spelling;
+use super::spelling::{self, code};
 use super::take_and_break::TakeAndBreak;
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves, Seal};
-use crate::spec::Spec;
+use crate::spec::{Digit, Spec};
 
 /// An octal game, such as 0.137 (Dawson's Chess) or 0.77 (Kayles).
 ///
@@ -23,6 +23,37 @@ use crate::spec::Spec;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Octal(pub(super) TakeAndBreak);
+
+impl Octal {
+    /// The game with these digits, starting with the one before the point.
+    ///
+    /// ```
+    /// use grundy::Octal;
+    ///
+    /// assert_eq!(Octal::from_digits(&[0, 1, 3, 7])?, "0.137".parse()?);
+    /// assert_eq!("4.0700".parse::<Octal>()?.digits(), [4, 0, 7]);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::InvalidRule`] unless the first digit is 0 or 4, and at most 10,000 digits from 0 to 7 follow.
+    pub fn from_digits(digits: &[u8]) -> Result<Self> {
+        let refuse = |reason: String| Error::rule(&format!("{:?}", &digits[..digits.len().min(32)]), reason);
+        match digits {
+            [0 | 4, rest @ ..] if rest.iter().all(|&digit| digit < 8) => {
+                let digits = digits.iter().map(|&bits| Digit { bits, unequal: false }).collect();
+                code::shortest(digits, Vec::new()).map(|code| Self(TakeAndBreak(code))).map_err(refuse)
+            }
+            [0 | 4, ..] => Err(refuse("the digits of an octal code are 0 to 7".to_owned())),
+            _ => Err(refuse("the first digit stands before the point, and must be 0 or 4".to_owned())),
+        }
+    }
+
+    /// The digits, from the one before the point to the last that is not 0. The one at index j is about taking j tokens.
+    pub fn digits(&self) -> Vec<u8> {
+        self.0.0.digits.iter().map(|digit| digit.bits).collect()
+    }
+}
 
 impl Game for Octal {
     type Position = u64;

@@ -27,9 +27,8 @@ pub(super) fn prove(most_excluded: usize, cells: &Cells) -> Option<Proof> {
         let raised = values_before(start, shape.saltus as usize);
         raised.is_some() && raised == values_before(start + shape.period, 0)
     });
-    proving.next().map(|start| Proof {
-        shape,
-        theorem: Theorem::AllBut,
-        heaps: start + shape.period + most_excluded,
-    })
+    // The candidate shows only once its first cycle lies in the first half of the differences.
+    let shown = 2 * (shape.preperiod + shape.period) + 1;
+    let heaps = shown.max(proving.next()? + shape.period + most_excluded);
+    Some(Proof { shape, theorem: Theorem::AllBut, heaps })
 }

@@ -1,6 +1,7 @@
 //! Periods: the search for one, the theorems that prove it, and the reports of what was found.
 
 mod all_but;
+pub(crate) mod growth;
 mod guy_smith;
 pub(crate) mod observed;
 pub(crate) mod proof;
@@ -10,7 +11,7 @@ mod search;
 use crate::cells::Cells;
 
 /// G(n + period) = G(n) + saltus for n ≥ preperiod. It makes no claim about how that is known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Shape {
     pub(crate) preperiod: usize,
     pub(crate) period: usize,

@@ -19,7 +19,7 @@ pub(crate) fn arithmetic(len: usize, term: impl Fn(usize) -> u64) -> Option<Shap
     (saltus > 0).then_some(Shape { saltus, ..shape })
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Observation {
     shape: Shape,
     is_exception: BitVec,
@@ -50,7 +50,7 @@ impl fmt::Debug for Observation {
 /// assert_eq!((period.preperiod(), period.period()), (1, 2));
 /// assert_eq!(ObservedPeriod::find(b"abcdab"), None);
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ObservedPeriod(Observation);
 
 impl ObservedPeriod {
@@ -74,7 +74,7 @@ impl ObservedPeriod {
 /// let period = ObservedArithmeticPeriod::find(&[1_u64, 0, 4, 3, 7, 6, 10]).unwrap();
 /// assert_eq!((period.preperiod(), period.period(), period.saltus()), (0, 2, 3));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ObservedArithmeticPeriod(Observation);
 
 impl ObservedArithmeticPeriod {

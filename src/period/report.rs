@@ -14,7 +14,7 @@ use crate::limits::LISTED_EXCEPTIONS;
 /// assert_eq!((pattern.preperiod(), pattern.period(), report.exception_count), (71, 12, 14));
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct PeriodReport {
     /// The period, and how it is known.
@@ -23,12 +23,12 @@ pub struct PeriodReport {
     pub exception_count: u64,
     /// The first 1,000 of them.
     pub exceptions: Vec<u64>,
-    /// The values that the proof rests on, or without one, the values that were searched.
+    /// The number of values from which a table finds the proof or, without one, the values that were searched.
     pub heaps: u64,
 }
 
 /// A period, and how it is known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Finding {
     /// It holds for every heap from the preperiod on.
@@ -40,7 +40,7 @@ pub enum Finding {
 }
 
 /// How a sequence repeats.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Pattern {
     /// G(n + period) = G(n).
@@ -91,6 +91,14 @@ impl Pattern {
 }
 
 impl PeriodReport {
+    /// The pattern, whether it is proved or only observed. [`finding`](Self::finding) says which.
+    pub fn pattern(&self) -> Option<Pattern> {
+        match self.finding {
+            Finding::Proved(pattern, _) | Finding::Observed(pattern) => Some(pattern),
+            Finding::Nothing => None,
+        }
+    }
+
     /// Reports the proof if there is one, else what `observe` finds among the `len` terms.
     pub(crate) fn new(
         proof: Option<Proof>,

@@ -1,6 +1,7 @@
 //! Moves in a sum, by the Sprague–Grundy theorem: to give the sum a value, one component must move to the nim-sum
 //! of that value and all the others.
 
+mod quota;
 pub(crate) mod through_proof;
 
 use std::collections::BTreeSet;
@@ -8,7 +9,7 @@ use std::ops::BitXor;
 
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap, HeapConversion, Moves, Seal};
-use crate::limits::LISTED_MOVES;
+pub(crate) use quota::Quota;
 
 /// A move in one component of a sum.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,7 +19,8 @@ pub struct Move<P> {
     pub index: usize,
     /// That component before the move.
     pub from: P,
-    /// What stands in its place. From a table or a proof: the nonempty heaps, ascending.
+    /// What stands in its place. From a table or a proof: the heaps, ascending, without heap 0 unless the game
+    /// has a move from it.
     pub to: Vec<P>,
 }
 
@@ -34,44 +36,29 @@ impl<P: Clone> Move<P> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Wanted {
-    One,
-    All,
-}
-
-impl Wanted {
-    /// The count at which a search can stop: it has its move, or more than may be listed.
-    pub(crate) fn enough(self) -> usize {
-        if self == Self::One { 1 } else { LISTED_MOVES + 1 }
-    }
-}
-
-pub(crate) fn too_many_moves() -> Error {
-    Error::LimitExceeded { what: "the number of moves to list", limit: LISTED_MOVES as u64 }
-}
-
-/// The moves that give the sum the value `goal`. `options` gives one component's distinct options of one value.
+/// The moves that give the sum the value `goal`. `options` gives one component's distinct options of one value, and
+/// counts them against the quota.
 pub(crate) fn moves_to_value<P: Clone, V: Clone + Ord + BitXor<Output = V>>(
     sum: &[P],
     values: &[V],
     goal: V,
-    wanted: Wanted,
-    mut options: impl FnMut(&P, &V) -> Result<Vec<Vec<P>>>,
+    mut quota: Quota,
+    mut options: impl FnMut(&P, &V, &mut Quota) -> Result<Vec<Vec<P>>>,
 ) -> Result<Vec<Move<P>>> {
     let change = values.iter().cloned().fold(goal, V::bitxor);
     let targets = values.iter().map(|value| value.clone() ^ change.clone()).enumerate();
     let mut targets: Vec<(usize, V)> = targets.filter(|(index, target)| *target != values[*index]).collect();
-    if wanted == Wanted::One {
+    if !quota.wants_all() {
         // A smaller value can always be reached; the search for a larger one may be long and in vain.
         targets.sort_by_key(|(index, target)| *target > values[*index]);
     }
     let mut moves = Vec::new();
     for (index, target) in targets {
         let from = &sum[index];
-        moves.extend(options(from, &target)?.into_iter().map(|to| Move { index, from: from.clone(), to }));
-        if moves.len() >= wanted.enough() {
-            return if wanted == Wanted::One { Ok(moves) } else { Err(too_many_moves()) };
+        let found = options(from, &target, &mut quota)?;
+        moves.extend(found.into_iter().map(|to| Move { index, from: from.clone(), to }));
+        if quota.is_met() {
+            break;
         }
     }
     Ok(moves)
@@ -82,38 +69,49 @@ pub(crate) fn heap_options<G: Game<Position: Heap>>(
     game: &G,
     heap: u64,
     target: u64,
-    wanted: Wanted,
+    quota: &mut Quota,
     value_of: impl Fn(u64) -> u64,
-) -> Vec<Vec<u64>> {
-    let mut sink = Collector { heap, target, enough: wanted.enough(), value_of, found: BTreeSet::new() };
+) -> Result<BTreeSet<Vec<u64>>> {
+    let mut sink = Collector { heap, target, quota, value_of, found: BTreeSet::new(), failure: None };
     game.moves(&G::Position::narrow(heap, Seal), &mut sink);
-    sink.found.into_iter().collect()
+    sink.failure.map_or(Ok(sink.found), Err)
 }
 
-struct Collector<F> {
+struct Collector<'a, F> {
     heap: u64,
     target: u64,
-    enough: usize,
+    quota: &'a mut Quota,
     value_of: F,
     found: BTreeSet<Vec<u64>>,
+    failure: Option<Error>,
 }
 
-impl<P: Heap, F: Fn(u64) -> u64> Moves<P> for Collector<F> {
+impl<F> Collector<'_, F> {
+    fn is_done(&self) -> bool {
+        self.quota.is_met() || self.failure.is_some()
+    }
+}
+
+impl<P: Heap, F: Fn(u64) -> u64> Moves<P> for Collector<'_, F> {
     #[inline]
     fn to_sum(&mut self, parts: &[P]) {
         let parts = parts.iter().map(|part| part.widen(Seal));
         let value = parts
             .clone()
             .try_fold(0, |value, part| (part < self.heap).then(|| value ^ (self.value_of)(part)));
-        if value == Some(self.target) && self.found.len() < self.enough {
-            let mut left: Vec<u64> = parts.filter(|&part| part > 0).collect();
+        if value == Some(self.target) && !self.is_done() {
+            // Heap 0 is nothing only if it has no move: in a coin-turning game it may be a coin like any other.
+            let mut left: Vec<u64> = parts.filter(|&part| part > 0 || (self.value_of)(0) > 0).collect();
             left.sort_unstable();
-            self.found.insert(left);
+            let count = left.len();
+            if self.found.insert(left) {
+                self.failure = self.quota.count(count, size_of::<u64>()).err();
+            }
         }
     }
 
     #[inline]
     fn has_enough(&self, _: Seal) -> bool {
-        self.found.len() >= self.enough
+        self.is_done()
     }
 }

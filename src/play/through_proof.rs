@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::{Move, Wanted, heap_options, moves_to_value, too_many_moves};
+use super::quota::too_many_moves;
+use super::{Move, Quota, heap_options, moves_to_value};
 use crate::cells::Cells;
 use crate::error::Result;
 use crate::games::Ruleset;
@@ -35,22 +36,30 @@ impl Player<'_> {
         }
     }
 
-    pub(crate) fn moves(&self, sum: &[BigUint], goal: BigUint, wanted: Wanted) -> Result<Vec<Move<BigUint>>> {
+    pub(crate) fn moves(&self, sum: &[BigUint], goal: BigUint, quota: Quota) -> Result<Vec<Move<BigUint>>> {
         let values: Vec<BigUint> = sum.iter().map(|heap| self.value(heap)).collect();
-        moves_to_value(sum, &values, goal, wanted, |heap, target| {
-            let mut options = match (self.spec, u64::try_from(target)) {
-                (Spec::AllBut(excluded), _) => self.all_but_options(excluded, heap, target),
-                (_, Ok(target)) => self.periodic_options(heap, target, wanted)?,
-                _ => Vec::new(),
-            };
-            options.sort();
-            options.truncate(wanted.enough());
-            Ok(options)
+        moves_to_value(sum, &values, goal, quota, |heap, target, quota| {
+            let mut options =
+                Listed { found: BTreeSet::new(), quota, bytes: heap.bits().div_ceil(8) as usize };
+            match (self.spec, u64::try_from(target)) {
+                (Spec::AllBut(excluded), _) => {
+                    self.add_all_but_options(excluded, heap, target, &mut options)?
+                }
+                (_, Ok(target)) => self.add_periodic_options(heap, target, &mut options)?,
+                _ => {}
+            }
+            Ok(options.found.into_iter().collect())
         })
     }
 
     /// Each heap of the preperiod and of the first cycle stands for at most one heap of the target value.
-    fn all_but_options(&self, excluded: &[u64], heap: &BigUint, target: &BigUint) -> Vec<Vec<BigUint>> {
+    fn add_all_but_options(
+        &self,
+        excluded: &[u64],
+        heap: &BigUint,
+        target: &BigUint,
+        options: &mut Listed<'_>,
+    ) -> Result<()> {
         let Shape { preperiod, period, saltus } = self.proof.shape;
         let of_target_value = (0..preperiod + period).filter_map(|first| {
             let value = BigUint::from(self.cells.get(first));
@@ -63,12 +72,11 @@ impl Player<'_> {
         };
         of_target_value
             .filter(is_allowed)
-            .map(|left| if left == BigUint::ZERO { vec![] } else { vec![left] })
-            .collect()
+            .try_for_each(|left| options.add(if left == BigUint::ZERO { vec![] } else { vec![left] }))
     }
 
-    fn periodic_options(&self, heap: &BigUint, target: u64, wanted: Wanted) -> Result<Vec<Vec<BigUint>>> {
-        let Some(game) = Ruleset::from_spec(self.spec.clone()) else { return Ok(Vec::new()) };
+    fn add_periodic_options(&self, heap: &BigUint, target: u64, options: &mut Listed<'_>) -> Result<()> {
+        let game = Ruleset::from_spec(self.spec.clone()).expect("only a built-in game has a proof");
         let shape = self.proof.shape;
         let (start, period) = (shape.preperiod.max(1) as u64, shape.period as u64);
         let value_of = |part: u64| shape.value(self.cells, part);
@@ -77,17 +85,13 @@ impl Player<'_> {
         let cycles = if *heap > least { (heap - &least) / period } else { BigUint::ZERO };
         let stand_in = low_word(&(heap - &cycles * period));
 
-        let mut options: BTreeSet<Vec<BigUint>> = BTreeSet::new();
         let mut kinds = BTreeSet::new();
-        let found = heap_options(&game, stand_in, target, wanted, value_of);
-        if found.len() > LISTED_MOVES {
-            return Err(too_many_moves());
-        }
-        for parts in found {
-            if cycles == BigUint::ZERO || wanted == Wanted::One {
+        // The stand-in has no more options than the heap, so it fails the quota only if the heap would.
+        for parts in heap_options(&game, stand_in, target, &mut options.quota.clone(), value_of)? {
+            if cycles == BigUint::ZERO || !options.quota.wants_all() {
                 let mut parts: Vec<BigUint> = parts.into_iter().map(BigUint::from).collect();
                 parts.iter_mut().rev().take(1).for_each(|largest| *largest += &cycles * period);
-                options.insert(parts);
+                options.add(parts)?;
                 continue;
             }
             // Options that take as many tokens, and whose parts agree up to whole periods, are of one kind.
@@ -100,10 +104,28 @@ impl Player<'_> {
                 let unequal = matches!(self.spec, Spec::Code(code) if code.digit(taken as usize).unequal);
                 let fixed = kind.partition_point(|&part| part < start);
                 let parts: Vec<BigUint> = kind.into_iter().map(BigUint::from).collect();
-                share(parts, fixed, spare, period, unequal, &mut options)?;
+                share(parts, fixed, spare, period, unequal, options)?;
             }
         }
-        Ok(options.into_iter().collect())
+        Ok(())
+    }
+}
+
+/// The distinct options found for one heap, which takes `bytes`.
+struct Listed<'a> {
+    found: BTreeSet<Vec<BigUint>>,
+    quota: &'a mut Quota,
+    bytes: usize,
+}
+
+impl Listed<'_> {
+    fn add(&mut self, parts: Vec<BigUint>) -> Result<()> {
+        let count = parts.len();
+        if !self.quota.is_met() && self.found.insert(parts) {
+            self.quota.count(count, self.bytes)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -114,9 +136,10 @@ fn share(
     mut spare: BigUint,
     period: u64,
     unequal: bool,
-    options: &mut BTreeSet<Vec<BigUint>>,
+    options: &mut Listed<'_>,
 ) -> Result<()> {
-    if options.len() > LISTED_MOVES || first + 1 < parts.len() && spare > BigUint::from(4 * LISTED_MOVES) {
+    // Mirror images and equal parts remove little more than half of the ways to share.
+    if first + 1 < parts.len() && spare > BigUint::from(4 * LISTED_MOVES) {
         return Err(too_many_moves());
     }
     while first + 1 < parts.len() && spare > BigUint::ZERO {
@@ -127,7 +150,7 @@ fn share(
     parts[first] += spare * period;
     parts.sort();
     if !unequal || parts.windows(2).all(|pair| pair[0] != pair[1]) {
-        options.insert(parts);
+        options.add(parts)?;
     }
     Ok(())
 }

@@ -1,14 +1,10 @@
 //! Memory accounting. Whatever grows with the input is reserved here, so running out is an error.
 
-use std::fs::read_to_string;
-
+use super::memory::free_memory;
 use crate::error::{Error, Result};
 
 /// Below this many bytes the machine is not asked what it has free, which would slow a sweep of small games.
 const SMALL: u128 = 16 << 20;
-
-/// Left to the rest of the process: stacks, buffers and small allocations.
-const HEADROOM: u64 = 32 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Budget {
@@ -81,24 +77,4 @@ impl Budget {
         }
         Ok(())
     }
-}
-
-/// The bytes that this process can still get. Linux grants more than it has and kills the process later, so
-/// its figures are read; elsewhere the allocator's refusal is the limit.
-pub(crate) fn free_memory() -> u64 {
-    let number = |path: &str, label: &str| -> Option<u64> {
-        read_to_string(path).ok()?.split_once(label)?.1.split_whitespace().next()?.parse().ok()
-    };
-    let machine = number("/proc/meminfo", "MemAvailable:").map(|kibibytes| kibibytes << 10);
-    let address_space = number("/proc/self/limits", "Max address space")
-        .map(|limit| limit.saturating_sub(number("/proc/self/status", "VmSize:").unwrap_or(0) << 10));
-    // A batch scheduler may set the limit on any ancestor of the process's control group.
-    let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
-    let group = groups.lines().find_map(|line| line.strip_prefix("0::")).unwrap_or("/");
-    let group_limits = std::path::Path::new(group).ancestors().filter_map(|group| {
-        let file = |name: &str| format!("/sys/fs/cgroup{}/{name}", group.display());
-        Some(number(&file("memory.max"), "")?.saturating_sub(number(&file("memory.stat"), "anon ")?))
-    });
-    let least = machine.into_iter().chain(address_space).chain(group_limits).min();
-    least.unwrap_or(isize::MAX as u64).saturating_sub(HEADROOM)
 }

@@ -20,13 +20,13 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    pub(super) fn new() -> Self {
-        Self { shares: true, rival: None, started: Instant::now(), length: TRIAL * TENURE / 4, steps: 0 }
+    pub(super) fn new(now: Instant) -> Self {
+        Self { shares: true, rival: None, started: now, length: TRIAL * TENURE / 4, steps: 0 }
     }
 
-    pub(super) fn note(&mut self, steps: usize) {
+    pub(super) fn note(&mut self, steps: usize, now: Instant) {
         self.steps = self.steps.saturating_add(steps);
-        let elapsed = self.started.elapsed();
+        let elapsed = now - self.started;
         if elapsed < self.length {
             return;
         }
@@ -35,6 +35,31 @@ impl Pace {
             None => (true, Some(speed), TRIAL),
             Some(rival) => (rival > speed, None, elapsed * TENURE),
         };
-        *self = Self { shares: self.shares != switches, rival, started: Instant::now(), length, steps: 0 };
+        *self = Self { shares: self.shares != switches, rival, started: now, length, steps: 0 };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Runs for two seconds of a made-up clock, at these steps a millisecond. Returns the milliseconds that were shared.
+    fn shared(pace: &mut Pace, now: &mut Instant, alone: usize, together: usize) -> usize {
+        let mut millisecond = || {
+            let shares = pace.shares;
+            *now += Duration::from_millis(1);
+            pace.note(if shares { together } else { alone }, *now);
+            shares
+        };
+        (0..2_000).filter(|_| millisecond()).count()
+    }
+
+    #[test]
+    fn the_faster_way_gets_nearly_all_the_time_even_after_the_machine_changes() {
+        let mut now = Instant::now();
+        let mut pace = Pace::new(now);
+        assert!((1_900..1_950).contains(&shared(&mut pace, &mut now, 100, 110)));
+        assert!((50..200).contains(&shared(&mut pace, &mut now, 100, 90)));
+        assert!((1_800..1_950).contains(&shared(&mut pace, &mut now, 100, 110)));
     }
 }

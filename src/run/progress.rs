@@ -32,8 +32,8 @@ impl<'a> Reporter<'a> {
         Self { options, total, started: Instant::now(), next_report: Duration::ZERO }
     }
 
-    /// Reports if a report is due, and returns the time since the start.
-    pub(crate) fn report(&mut self, done: u64) -> Result<Duration> {
+    /// Reports if a report is due.
+    pub(crate) fn report(&mut self, done: u64) -> Result<()> {
         let elapsed = self.started.elapsed();
         if let Some(callback) = self.options.on_progress.as_ref().filter(|_| elapsed >= self.next_report) {
             if callback(Progress { done, total: self.total, elapsed }).is_break() {
@@ -41,6 +41,6 @@ impl<'a> Reporter<'a> {
             }
             self.next_report = self.started.elapsed() + Self::INTERVAL;
         }
-        Ok(elapsed)
+        Ok(())
     }
 }

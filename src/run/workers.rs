@@ -3,7 +3,7 @@
 use std::iter::repeat_n;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::yield_now;
+use std::thread::{self, yield_now};
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -35,7 +35,7 @@ impl Workers {
             steps_per_thread: STEPS_PER_THREAD,
             helpers: None,
             calls: Arc::default(),
-            pace: Some(Pace::new()),
+            pace: Some(Pace::new(Instant::now())),
         }
     }
 
@@ -67,7 +67,7 @@ impl Workers {
     }
 
     pub(crate) fn note(&mut self, steps: usize) {
-        self.pace.iter_mut().for_each(|pace| pace.note(steps));
+        self.pace.iter_mut().for_each(|pace| pace.note(steps, Instant::now()));
     }
 
     /// Runs `task` on every item, on up to `threads` threads.
@@ -91,6 +91,16 @@ impl Workers {
         let items = Mutex::new(items);
         let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
         let drain = || std::iter::from_fn(next).for_each(&task);
+        if rayon::current_thread_index().is_some() {
+            // A thread of the caller's rayon pool would run the caller's other tasks while it waited for ours.
+            return thread::scope(|scope| {
+                // A helper that cannot be started leaves its share to the others.
+                (1..threads).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, drain)));
+                let outcome = own();
+                drain();
+                outcome
+            });
+        }
         let running = AtomicUsize::new(threads - 1);
         self.calls.fetch_add(1, Ordering::Relaxed);
         let outcome = helpers.in_place_scope(|scope| {

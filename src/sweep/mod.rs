@@ -1,34 +1,21 @@
-//! The periods of a whole family, one game to a thread.
-//!
-//! The calling thread hands out batches of rules and takes back their records in the same order. Only a bounded
-//! number of batches is out at once, which bounds the memory.
+//! Many games, one to a thread: the periods of a family, or anything else from their tables.
 
 mod family;
+mod in_order;
 
-use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::time::{Duration, Instant};
 
-use rayon::ThreadPoolBuilder;
-
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::game::{Game, Heap};
 use crate::games::Ruleset;
 use crate::period::report::PeriodReport;
-use crate::run::budget::free_memory;
-use crate::run::options::{Options, usable_threads};
-use crate::run::progress::Reporter;
+use crate::run::options::Options;
 use crate::table::GrundyTable;
 pub use family::Family;
+use in_order::Items;
 
-/// A batch is sized to take about this long: enough to hide the hand-over, and little enough to share evenly.
-const BATCH_TIME: Duration = Duration::from_millis(4);
-const LARGEST_BATCH: usize = 256;
-
-/// Batches out at once, for each thread. The others work on through these while one is held up by a slow game.
-const BATCHES_PER_THREAD: usize = 32;
+#[cfg(doc)]
+use crate::error::Error;
 
 /// One rule's result in a sweep.
 #[derive(Debug)]
@@ -63,8 +50,6 @@ pub struct Sweep {
     outcomes: bool,
 }
 
-type Batch = (Vec<SweepRecord>, Duration);
-
 impl Sweep {
     /// Grows each game's table until it proves a period or has `len` heaps.
     pub fn new(family: Family, len: u64) -> Self {
@@ -85,77 +70,50 @@ impl Sweep {
     /// # Errors
     /// [`Error::Cancelled`], the errors of reading the family's file (after the records before them), and
     /// [`Error::InvalidArgument`] if the threads cannot be started.
-    pub fn run(
-        mut self,
-        options: &Options,
-        mut receive: impl FnMut(SweepRecord) -> ControlFlow<()>,
-    ) -> Result<()> {
-        let threads = usable_threads(options.checked_threads()?);
-        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool =
-            pool.map_err(|cause| Error::argument(format!("{threads} threads cannot be started: {cause}")))?;
-        let stopped = Arc::new(AtomicBool::new(false));
-        let limit = options.memory_limit.unwrap_or_else(|| free_memory() / threads as u64);
-        let each_game = Options::new().threads(1).memory_limit(limit).on_progress({
-            let stopped = stopped.clone();
-            move |_| {
-                if stopped.load(Ordering::Relaxed) {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            }
-        });
-        let (len, outcomes) = (self.len, self.outcomes);
-        let solve_batch = |rules: Vec<String>| -> Batch {
-            let started = Instant::now();
-            let rules = rules.into_iter().take_while(|_| !stopped.load(Ordering::Relaxed));
-            (rules.map(|rule| solve(rule, len, outcomes, &each_game)).collect(), started.elapsed())
-        };
-
-        let mut reporter = Reporter::new(options, self.family.remaining());
-        pool.in_place_scope_fifo(|scope| {
-            let _stop = StopOnDrop(&stopped);
-            let mut pending: VecDeque<Receiver<Batch>> = VecDeque::new();
-            let (mut batch_len, mut done, mut ending) = (1, 0, Ok(()));
-            loop {
-                while pending.len() < BATCHES_PER_THREAD * threads && ending.is_ok() {
-                    let rules = self.family.by_ref().take(batch_len);
-                    let rules: Vec<String> =
-                        rules.map_while(|rule| rule.map_err(|error| ending = Err(error)).ok()).collect();
-                    if rules.is_empty() {
-                        break;
-                    }
-                    let (sender, receiver) = channel();
-                    pending.push_back(receiver);
-                    scope.spawn_fifo(move |_| drop(sender.send(solve_batch(rules))));
-                }
-                let Some(oldest) = pending.front() else { return ending };
-                reporter.report(done)?;
-                let (records, took) = match oldest.recv_timeout(Reporter::INTERVAL) {
-                    Ok(batch) => batch,
-                    Err(RecvTimeoutError::Timeout) => continue,
-                    // The thread panicked, and the scope passes that on.
-                    Err(RecvTimeoutError::Disconnected) => return ending,
-                };
-                pending.pop_front();
-                let fitting = (BATCH_TIME.div_duration_f64(took) * records.len() as f64) as usize;
-                batch_len = fitting.clamp(1, LARGEST_BATCH.min(batch_len + 1));
-                done += records.len() as u64;
-                if records.into_iter().try_for_each(&mut receive).is_break() {
-                    return Ok(());
-                }
-            }
-        })
+    pub fn run(self, options: &Options, receive: impl FnMut(SweepRecord) -> ControlFlow<()>) -> Result<()> {
+        let Self { family, len, outcomes } = self;
+        let rules = Items { total: family.remaining(), source: family, bytes: String::len };
+        in_order::run(rules, options, |rule, options| solve(rule, len, outcomes, options), receive)
     }
-}
 
-/// Calls off the games still running, however the sweep ends.
-struct StopOnDrop<'a>(&'a AtomicBool);
-
-impl Drop for StopOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
+    /// Hands each game's table of heaps `0..len` to `inspect`, one game to a thread, and returns the results in the
+    /// games' order. The games may be your own. A memory limit applies to each.
+    ///
+    /// ```
+    /// use grundy::{Octal, Options, Sweep};
+    ///
+    /// let games = (0..8).map(|last| Octal::from_digits(&[0, 1, last]).unwrap());
+    /// let largest = Sweep::map(games, 100, &Options::new(), |table| table.values().summary().max.0)?;
+    /// assert_eq!((largest.len(), largest[5]), (8, 2));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// That of the first game whose table fails to [`grow`](GrundyTable::grow), [`Error::Cancelled`], and
+    /// [`Error::InvalidArgument`] if the threads cannot be started.
+    pub fn map<G: Game<Position: Heap> + Send, T: Send>(
+        games: impl IntoIterator<Item = G>,
+        len: u64,
+        options: &Options,
+        inspect: impl Fn(GrundyTable<G>) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let games = games.into_iter();
+        let (least, most) = games.size_hint();
+        let games = Items {
+            total: (Some(least) == most).then_some(least as u64),
+            source: games.map(Ok),
+            bytes: |_| 0,
+        };
+        let work = |game: G, options: &Options| {
+            let mut table = GrundyTable::empty(game);
+            table.grow(len, options).map(|()| inspect(table))
+        };
+        let (mut results, mut outcome) = (Vec::new(), Ok(()));
+        in_order::run(games, options, work, |result| {
+            outcome = result.map(|result| results.push(result));
+            if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        outcome.map(|()| results)
     }
 }
 

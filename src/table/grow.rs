@@ -1,7 +1,6 @@
 //! Growing a table: the memory check, the engine, and the pauses to look for a proof.
 
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use super::GrundyTable;
 use crate::cells::Cells;
@@ -14,15 +13,16 @@ use crate::run::options::Options;
 use crate::run::progress::Reporter;
 use crate::run::workers::Workers;
 
-/// How long a proof is sought for a table that would not fit.
-const PATIENCE: Duration = Duration::from_secs(1);
+/// The steps of work, a second or two, for which a proof is sought if the table would not fit. They are counted and
+/// not timed, so that every machine refuses the same calls.
+const PATIENCE: u64 = 1 << 31;
 
 /// Values copied from a proved period between two looks at the clock.
 const COPIED_AT_ONCE: usize = 1 << 22;
 
 /// What ends the growth, if the length does not.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Goal {
+pub(super) enum Goal {
     Length,
     Period,
     OutcomePeriod,
@@ -34,7 +34,7 @@ pub(super) struct EngineState {
     /// The largest value, which is all that the generic engine keeps.
     largest: usize,
     /// The memory that the engine holds.
-    bytes: u64,
+    pub(super) bytes: u64,
 }
 
 impl<G: Game<Position: Heap>> GrundyTable<G> {
@@ -55,7 +55,7 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
     /// proves one. Either way, [`values_in`](Self::values_in) then answers for all of `0..len`.
     ///
     /// The table may end up somewhat longer than the proof needs. If `len` heaps would not fit in memory, a proof
-    /// is sought for about a second before the call is refused; to search for longer, pass a `len` that fits.
+    /// is sought for a fixed amount of work, a second or two, before the call is refused; to search for longer, pass a `len` that fits.
     ///
     /// # Errors
     /// As for [`grow`](Self::grow).
@@ -72,7 +72,20 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
         self.grow_towards(Goal::OutcomePeriod, len, options).map(|proof| proof.is_some())
     }
 
-    pub(crate) fn grow_towards(&mut self, goal: Goal, len: u64, options: &Options) -> Result<Option<Proof>> {
+    /// Forgets the heaps from `len` on, so that the table answers as one of that length would. Its checkpoint, if it
+    /// has one, keeps them.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`] if a proof or a clone shares the values, and they cannot be copied.
+    pub fn truncate(&mut self, len: u64) -> Result<()> {
+        if len < self.len() {
+            unshared(&mut self.cells, &mut Budget::default())?.truncate(len as usize);
+            (self.engine, self.proof) = (None, OnceLock::new());
+        }
+        Ok(())
+    }
+
+    pub(super) fn grow_towards(&mut self, goal: Goal, len: u64, options: &Options) -> Result<Option<Proof>> {
         let threads = options.checked_threads()?;
         let known = match goal {
             Goal::Length => None,
@@ -93,7 +106,7 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
             None => EngineState { tuned: None, largest: self.cells.largest() as usize, bytes: 0 },
         });
         let mut budget = Budget::new(options.memory_limit, self.cells.bytes() as u64 + state.bytes);
-        let outcome = self.run(goal, len, &mut state, &mut budget, Workers::new(threads), options);
+        let outcome = self.run(goal, len, &mut state, &mut budget, threads, options);
         // An engine has nothing left to do once a plain period is proved, and it did not see the copied values.
         let is_periodic =
             self.proof.get().is_some_and(|proof| proof.is_some_and(|proof| proof.shape.saltus == 0));
@@ -114,7 +127,7 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
         len: u64,
         state: &mut EngineState,
         budget: &mut Budget,
-        mut workers: Workers,
+        threads: usize,
         options: &Options,
     ) -> Result<Option<Proof>> {
         let provable = self.spec.as_ref().filter(|spec| proof::is_provable(spec));
@@ -132,11 +145,13 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
         let cells = unshared(&mut self.cells, budget)?;
         let mut reporter = Reporter::new(options, Some(len));
         let mut watcher = |done: usize, cells: &Cells| {
-            let elapsed = reporter.report(done as u64)?;
-            self.autosave.as_mut().map_or(Ok(()), |autosave| autosave.save_if_due(cells))?;
-            refusal.take_if(|_| elapsed > PATIENCE).map_or(Ok(()), Err)
+            reporter.report(done as u64)?;
+            self.autosave.as_mut().map_or(Ok(()), |autosave| autosave.save_if_due(cells))
         };
+        // With helpers, the steps that an engine takes depend on the clock.
+        let mut workers = Workers::new(if refusal.is_some() { 1 } else { threads });
         let job = &mut Job::new(budget, &mut workers, &mut watcher);
+        job.deadline = refusal.map(|error| (PATIENCE, error));
         let len = usize::try_from(len).unwrap_or(usize::MAX);
         while cells.len() < len {
             let stop = if provable.is_some() { next_pause(goal, cells.len()).min(len) } else { len };

@@ -16,6 +16,8 @@ use crate::cells::Cells;
 use crate::engine;
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap, Seal};
+use crate::games::Nondivisor;
+use crate::number::natural::Natural;
 use crate::number::nimber::Nimber;
 use crate::period::proof::Proof;
 use crate::run::options::Options;
@@ -96,6 +98,28 @@ impl<G> GrundyTable<G> {
         (heap < self.len()).then(|| Nimber(self.cells.get(heap as usize).into()))
     }
 
+    /// The value of any heap that the table can vouch for: one that it holds, any through a proved period, and one
+    /// with a closed form. For [`Nondivisor`] those are the odd heaps and the powers of two.
+    ///
+    /// ```
+    /// use grundy::{GrundyTable, Nimber, Nondivisor, Octal};
+    ///
+    /// assert_eq!(GrundyTable::new("Kayles".parse::<Octal>()?, 200)?.value(1_000_000_000_000)?, Nimber(1));
+    /// assert_eq!(GrundyTable::empty(Nondivisor).value(1_000_001)?, Nimber(500_000));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::BeyondTable`] for any other heap.
+    pub fn value(&self, heap: u64) -> Result<Nimber> {
+        match self.get(heap).or_else(|| Some(Nimber(self.proof()?.shape.value(&self.cells, heap)))) {
+            Some(value) => Ok(value),
+            None => Ok(Nimber(
+                self.value_of_any(&heap.into())?.to_u64().expect("a closed form is below its heap"),
+            )),
+        }
+    }
+
     /// All the values held, from heap 0.
     pub fn values(&self) -> Values<'_> {
         Values::new(&self.cells, None, self.spec.as_ref(), (0, self.len().into()))
@@ -112,8 +136,29 @@ impl<G> GrundyTable<G> {
         Ok(Values::new(&self.cells, proof.map(|proof| proof.shape), self.spec.as_ref(), (start, end)))
     }
 
-    pub(crate) fn into_cells(self) -> Arc<Cells> {
-        self.cells
+    /// The heap, if it is in the table.
+    fn held(&self, heap: &Natural) -> Option<u64> {
+        heap.to_u64().filter(|&heap| heap < self.len())
+    }
+
+    fn value_of_any(&self, heap: &Natural) -> Result<Natural> {
+        let closed_form = || match self.spec {
+            Some(Spec::Nondivisor) => Nondivisor::closed_form(&heap.0).map(Natural),
+            _ => None,
+        };
+        let held = self.held(heap).map(|heap| u64::from(self.cells.get(heap as usize)).into());
+        held.or_else(|| Some(self.proved()?.value(heap)))
+            .or_else(closed_form)
+            .ok_or_else(|| self.beyond(heap))
+    }
+
+    fn beyond(&self, heap: &Natural) -> Error {
+        Error::BeyondTable { heap: heap.to_u64().unwrap_or(u64::MAX), len: self.len() }
+    }
+
+    /// The memory that the values and the engine hold.
+    fn bytes(&self) -> u64 {
+        self.cells.bytes() as u64 + self.engine.as_ref().map_or(0, |state| state.bytes)
     }
 
     /// `None` if the heap is in the table.

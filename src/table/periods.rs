@@ -3,11 +3,17 @@
 use super::GrundyTable;
 use super::proved::{Proved, ProvedArithmeticPeriod, ProvedPeriod};
 use crate::cells::with_cells;
+use crate::period::growth::{may_have_plain_period, may_have_saltus};
 use crate::period::observed::{self, ObservedArithmeticPeriod, ObservedPeriod};
 use crate::period::proof::{self, Proof};
 use crate::period::report::PeriodReport;
 
 impl<G> GrundyTable<G> {
+    /// Whether a theorem covers the game, so that enough values would prove its period if it has one.
+    pub fn can_prove_period(&self) -> bool {
+        self.spec.as_ref().is_some_and(proof::is_provable)
+    }
+
     /// The least period and preperiod, if the values held prove them.
     ///
     /// Finite codes and finite subtraction sets can be proved periodic. Your own games cannot, since a proof needs
@@ -22,22 +28,27 @@ impl<G> GrundyTable<G> {
     }
 
     /// The least period that the values held show, for any game. It may fail beyond the table.
+    /// `None` if the rules show that the values are unbounded.
     pub fn observed_period(&self) -> Option<ObservedPeriod> {
-        with_cells!(&*self.cells, value_of => ObservedPeriod::of(self.cells.len(), value_of))
+        let find = || with_cells!(&*self.cells, value_of => ObservedPeriod::of(self.cells.len(), value_of));
+        may_have_plain_period(self.spec.as_ref()).then(find)?
     }
 
     /// The least arithmetic period that the values held show, for any game. It may fail beyond the table.
+    /// `None` if the rules allow no saltus, as for any [`Octal`](crate::Octal) or [`Subtraction`](crate::Subtraction).
     pub fn observed_arithmetic_period(&self) -> Option<ObservedArithmeticPeriod> {
-        ObservedArithmeticPeriod::of(self.cells.len(), |heap| self.cells.get(heap).into())
+        let find = || ObservedArithmeticPeriod::of(self.cells.len(), |heap| self.cells.get(heap).into());
+        may_have_saltus(self.spec.as_ref()).then(find)?
     }
 
     /// The proved period of the values, or else the observed one, plain or arithmetic.
     pub fn period_report(&self) -> PeriodReport {
-        let len = self.cells.len();
+        let (len, spec) = (self.cells.len(), self.spec.as_ref());
         with_cells!(&*self.cells, value_of => {
             let term = |heap: usize| u64::from(value_of(heap));
-            let observe = || observed::plain(len, value_of).or_else(|| observed::arithmetic(len, term));
-            PeriodReport::new(self.proof(), observe, len, term)
+            let plain = || may_have_plain_period(spec).then(|| observed::plain(len, value_of))?;
+            let arithmetic = || may_have_saltus(spec).then(|| observed::arithmetic(len, term))?;
+            PeriodReport::new(self.proof(), || plain().or_else(arithmetic), len, term)
         })
     }
 

@@ -6,22 +6,26 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+use super::GrundyTable;
 use crate::cells::Cells;
 use crate::error::Result;
+use crate::game::{Game, Heap};
 use crate::number::natural::Natural;
 use crate::number::nimber::Nimber;
 use crate::period::proof::{Proof, Theorem};
 use crate::play::through_proof::Player;
-use crate::play::{Move, Wanted};
+use crate::play::{Move, Quota};
+use crate::run::budget::Budget;
+use crate::run::options::Options;
 use crate::spec::Spec;
 use crate::values::{Values, bounds};
 
 /// A proof, with the rule and the values that it is about. It shares the values with its table.
 #[derive(Clone)]
-pub(crate) struct Proved {
-    pub(crate) spec: Spec,
-    pub(crate) cells: Arc<Cells>,
-    pub(crate) proof: Proof,
+pub(super) struct Proved {
+    pub(super) spec: Spec,
+    pub(super) cells: Arc<Cells>,
+    pub(super) proof: Proof,
 }
 
 impl Proved {
@@ -29,23 +33,33 @@ impl Proved {
         Player { spec: &self.spec, cells: &self.cells, proof: self.proof }
     }
 
-    pub(crate) fn moves(&self, sum: &[u64], goal: Nimber, wanted: Wanted) -> Result<Vec<Move<u64>>> {
-        let sum: Vec<BigUint> = sum.iter().map(|&heap| heap.into()).collect();
-        let moves = self.player().moves(&sum, goal.0.into(), wanted)?;
-        // No move leaves a larger heap than it started from.
-        Ok(moves.into_iter().map(|found| found.map(|heap| heap.try_into().unwrap_or(u64::MAX))).collect())
+    pub(super) fn value(&self, heap: &Natural) -> Natural {
+        Natural(self.player().value(&heap.0))
     }
 
-    fn large_moves(&self, sum: &[Natural], wanted: Wanted) -> Result<Vec<Move<Natural>>> {
+    pub(super) fn moves(&self, sum: &[u64], goal: Nimber, quota: Quota) -> Result<Vec<Move<u64>>> {
+        let sum: Vec<BigUint> = sum.iter().map(|&heap| heap.into()).collect();
+        let narrow = |heap: BigUint| heap.try_into().expect("no move leaves a larger heap");
+        Ok(self
+            .player()
+            .moves(&sum, goal.0.into(), quota)?
+            .into_iter()
+            .map(|found| found.map(narrow))
+            .collect())
+    }
+
+    pub(super) fn large_moves(&self, sum: &[Natural], quota: Quota) -> Result<Vec<Move<Natural>>> {
         let sum: Vec<BigUint> = sum.iter().map(|heap| heap.0.clone()).collect();
         Ok(self
             .player()
-            .moves(&sum, BigUint::ZERO, wanted)?
+            .moves(&sum, BigUint::ZERO, quota)?
             .into_iter()
             .map(|found| found.map(Natural))
             .collect())
     }
 }
+
+const ONE_FITS: &str = "a single move is never refused";
 
 impl fmt::Debug for Proved {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -53,12 +67,12 @@ impl fmt::Debug for Proved {
     }
 }
 
-/// A proof that G(n + period) = G(n) for every heap n from the preperiod on. Only a table can make one.
+/// A proof that G(n + period) = G(n) for every heap n from the preperiod on. Only computed values can make one.
 ///
 /// ```
-/// use grundy::{GrundyTable, Natural, Nimber, Octal};
+/// use grundy::{Natural, Nimber, Octal, ProvedPeriod};
 ///
-/// let period = GrundyTable::new("0.137".parse::<Octal>()?, 1_000)?.proved_period().unwrap();
+/// let period = ProvedPeriod::find("0.137".parse::<Octal>()?, 1_000)?.unwrap();
 /// assert_eq!((period.preperiod(), period.period()), (52, 34));
 /// assert_eq!(period.exceptions().collect::<Vec<_>>(), [0, 14, 16, 17, 31, 34, 51]);
 /// assert_eq!(period.value(14), Nimber(0));
@@ -69,21 +83,21 @@ impl fmt::Debug for Proved {
 /// # Ok::<(), grundy::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct ProvedPeriod(pub(crate) Proved);
+pub struct ProvedPeriod(pub(super) Proved);
 
 /// A proof that G(n + period) = G(n) + saltus for every heap n from the preperiod on, with a positive saltus.
-/// Only a table can make one.
+/// Only computed values can make one.
 ///
 /// ```
-/// use grundy::{GrundyTable, Nimber, Ruleset};
+/// use grundy::{Nimber, ProvedArithmeticPeriod, Ruleset};
 ///
-/// let nim = GrundyTable::new("Nim".parse::<Ruleset>()?, 10)?.proved_arithmetic_period().unwrap();
+/// let nim = ProvedArithmeticPeriod::find("Nim".parse::<Ruleset>()?, 10)?.unwrap();
 /// assert_eq!(nim.value(u64::MAX), Nimber(u64::MAX));
 /// assert_eq!(nim.winning_move(&[3, 4, 5]).unwrap().to, [1]);
 /// # Ok::<(), grundy::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct ProvedArithmeticPeriod(pub(crate) Proved);
+pub struct ProvedArithmeticPeriod(pub(super) Proved);
 
 impl ProvedArithmeticPeriod {
     /// The rise over one period.
@@ -93,8 +107,20 @@ impl ProvedArithmeticPeriod {
 }
 
 macro_rules! proved {
-    ($($kind:ty),*) => {$(
+    ($($kind:ty: $of_table:ident),*) => {$(
         impl $kind {
+            /// The proof, if at most `len` values give one. It computes little more than the proof needs.
+            ///
+            /// # Errors
+            /// As for [`GrundyTable::grow_until_periodic`], which also takes [`Options`].
+            pub fn find<G: Game<Position: Heap>>(game: G, len: u64) -> Result<Option<Self>> {
+                let mut table = GrundyTable::empty(game);
+                if table.can_prove_period() {
+                    table.grow_until_periodic(len, &Options::new())?;
+                }
+                Ok(table.$of_table())
+            }
+
             /// The first heap from which the period holds.
             pub fn preperiod(&self) -> u64 {
                 self.0.proof.shape.preperiod as u64
@@ -110,7 +136,7 @@ macro_rules! proved {
                 self.0.proof.shape.exceptions_among(|heap| self.0.cells.get(heap).into())
             }
 
-            /// The number of values that the proof rests on: those of the heaps below this.
+            /// The number of values that the proof rests on: a table of this length finds it.
             pub fn heaps(&self) -> u64 {
                 self.0.proof.heaps as u64
             }
@@ -144,14 +170,14 @@ macro_rules! proved {
             ///
             /// # Errors
             /// [`Error::LimitExceeded`](crate::Error::LimitExceeded) if there are over a million, as there often
-            /// are when a huge heap can be split.
+            /// are when a huge heap can be split, and [`Error::OutOfMemory`](crate::Error::OutOfMemory).
             pub fn winning_moves(&self, sum: &[u64]) -> Result<Vec<Move<u64>>> {
-                self.0.moves(sum, Nimber::ZERO, Wanted::All)
+                self.0.moves(sum, Nimber::ZERO, Quota::all(Budget::default()))
             }
 
             /// A move that leaves the sum at `value`, if there is one. There always is for a smaller value.
             pub fn move_to(&self, sum: &[u64], value: Nimber) -> Option<Move<u64>> {
-                self.0.moves(sum, value, Wanted::One).ok()?.pop()
+                self.0.moves(sum, value, Quota::one()).expect(ONE_FITS).pop()
             }
 
             /// [`value_of_sum`](Self::value_of_sum) for heaps of any size.
@@ -161,18 +187,18 @@ macro_rules! proved {
 
             /// [`winning_move`](Self::winning_move) for heaps of any size.
             pub fn large_winning_move(&self, sum: &[Natural]) -> Option<Move<Natural>> {
-                self.0.large_moves(sum, Wanted::One).ok()?.pop()
+                self.0.large_moves(sum, Quota::one()).expect(ONE_FITS).pop()
             }
 
             /// [`winning_moves`](Self::winning_moves) for heaps of any size.
             ///
             /// # Errors
-            /// [`Error::LimitExceeded`](crate::Error::LimitExceeded) if there are over a million.
+            /// As for [`winning_moves`](Self::winning_moves).
             pub fn large_winning_moves(&self, sum: &[Natural]) -> Result<Vec<Move<Natural>>> {
-                self.0.large_moves(sum, Wanted::All)
+                self.0.large_moves(sum, Quota::all(Budget::default()))
             }
         }
     )*};
 }
 
-proved!(ProvedPeriod, ProvedArithmeticPeriod);
+proved!(ProvedPeriod: proved_period, ProvedArithmeticPeriod: proved_arithmetic_period);

@@ -99,7 +99,8 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
         let mut cells = table.cells.empty_like();
         let mut budget = Budget::new(options.memory_limit, 0);
         let mut reporter = Reporter::new(options, Some(file.heaps()));
-        let mut ceiling = 0;
+        // In a caller's game even heap 0 may have a move, which leaves nothing.
+        let mut ceiling = u64::from(table.spec.is_none());
         file.read(|first, values| {
             reporter.report(first as u64)?;
             cells.reserve(first + values.len(), &mut budget)?;

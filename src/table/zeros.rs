@@ -56,13 +56,13 @@ impl Zeros {
             _ => {
                 let mut table = GrundyTable::empty(game);
                 let shape = table.grow_towards(Goal::OutcomePeriod, len, options)?.map(|proof| proof.shape);
-                return Ok(Self(Source::Table { cells: table.into_cells(), shape, len }));
+                return Ok(Self(Source::Table { cells: table.cells, shape, len }));
             }
         };
         let mut workers = Workers::new(options.checked_threads()?);
         let mut budget = Budget::new(options.memory_limit, 0);
         let mut reporter = Reporter::new(options, Some(len));
-        let mut watcher = |done: usize, _: &Cells| reporter.report(done as u64).map(drop);
+        let mut watcher = |done: usize, _: &Cells| reporter.report(done as u64);
         let job = &mut Job::new(&mut budget, &mut workers, &mut watcher);
         Ok(Self(Source::Listed(Layers::new(members).zeros(len.try_into().unwrap_or(usize::MAX), job)?)))
     }

@@ -10,8 +10,10 @@ use std::ops::{Bound, RangeBounds};
 use num_integer::Integer;
 
 use crate::cells::Cells;
+use crate::error::Result;
 use crate::number::nimber::Nimber;
 use crate::period::Shape;
+use crate::run::budget::Budget;
 use crate::spec::Spec;
 pub use stats::{Histogram, RareValues, Summary};
 
@@ -72,6 +74,17 @@ impl<'a> Values<'a> {
         // A step that overflows leaves at most one value, so it is never taken.
         let remaining = self.remaining.div_ceil(step.get().into());
         Self { step: self.step.saturating_mul(step.get()), remaining, ..self }
+    }
+
+    /// The values as plain numbers.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`](crate::Error::OutOfMemory) if they would not fit, as a range through a proof may not.
+    pub fn to_vec(&self) -> Result<Vec<u64>> {
+        let mut numbers = Vec::new();
+        Budget::default().reserve(&mut numbers, self.remaining.try_into().unwrap_or(usize::MAX))?;
+        numbers.extend(self.clone().map(u64::from));
+        Ok(numbers)
     }
 
     /// Each heap with its value.

@@ -6,14 +6,18 @@ mod faults;
 mod files;
 mod maps;
 mod moves;
+mod own_games;
 mod periods;
 mod published;
 mod rules;
 mod statistics;
 mod sweeps;
 
+use std::cell::Cell;
+
 use grundy::{Game, GrundyTable, Moves, Ruleset};
-use proptest::test_runner::{Config, RngSeed};
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
 
 /// Hides a built-in game's rule, so that it runs on the generic engine and nothing is proved or copied.
 #[derive(Clone, Debug)]
@@ -45,6 +49,19 @@ fn by_definition(rule: &str, len: u64) -> Vec<u64> {
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// A property test whose body says whether its case was an interesting one. At least `least` must be.
+fn check<S: Strategy>(
+    cases: u32,
+    least: u32,
+    strategy: S,
+    test: impl Fn(S::Value) -> Result<bool, TestCaseError>,
+) {
+    let interesting = Cell::new(0);
+    let counted = |case| test(case).map(|counts| interesting.set(interesting.get() + u32::from(counts)));
+    TestRunner::new(seeded(cases)).run(&strategy, counted).unwrap();
+    assert!(interesting.get() >= least, "only {} of {cases} cases were interesting", interesting.get());
 }
 
 /// Rules that soon prove a period, of every kind that can.

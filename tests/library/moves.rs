@@ -1,6 +1,6 @@
 use std::collections::{BTreeSet, HashMap};
 
-use grundy::{Error, GrundyMap, Move, Natural, Nimber};
+use grundy::{Error, GrundyMap, Move, Natural, Nimber, Options};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -69,7 +69,7 @@ proptest! {
     #[test]
     fn a_proof_gives_the_moves_of_a_long_table(rule in PROVABLE, sum in vec(0..700_u64, 1..3), goal in 0..6_u64) {
         let mut short = table(&rule, 0);
-        prop_assume!(short.grow_until_periodic(300, &grundy::Options::new())?);
+        prop_assume!(short.grow_until_periodic(300, &Options::new())?);
         let sum: Vec<u64> = sum.into_iter().map(|heap| if rule.ends_with(['A', 'B', 'G']) { heap / 4 } else { heap }).collect();
         let long = table(&rule, 700);
         let all = listed(long.winning_moves(&sum)?);
@@ -122,4 +122,66 @@ fn a_heap_beyond_an_unproved_table_is_an_error() {
         table("0.6", 50).winning_move(&[3, 50]),
         Err(Error::BeyondTable { heap: 50, len: 50, .. })
     ));
+}
+
+fn naturals(sum: &[u64]) -> Vec<Natural> {
+    sum.iter().map(|&heap| heap.into()).collect()
+}
+
+#[test]
+fn a_table_answers_for_heaps_of_any_size_as_for_small_ones() {
+    check(150, 30, (PROVABLE, vec(0..150_u64, 1..3)), |(rule, sum)| {
+        let (short, long) = (table(&rule, 70), table(&rule, 150));
+        let Ok(value) = short.large_value(&naturals(&sum)) else { return Ok(false) };
+        prop_assert_eq!(value, long.value_of_sum(&sum)?.0.into());
+        let moves = short.large_winning_moves(&naturals(&sum), &Options::new())?;
+        let expected = long.winning_moves(&sum)?;
+        prop_assert!(
+            moves
+                .iter()
+                .map(|found| (found.index, found.to.clone()))
+                .eq(expected.iter().map(|found| (found.index, naturals(&found.to))))
+        );
+        prop_assert_eq!(
+            short.large_winning_move(&naturals(&sum))?.map(|found| moves.contains(&found)),
+            (!moves.is_empty()).then_some(true)
+        );
+        Ok(!moves.is_empty() && sum.iter().any(|&heap| heap >= 70))
+    });
+}
+
+#[test]
+fn saliquants_closed_forms_give_the_values_and_moves_of_its_table() {
+    let (short, long) = (table("nondivisor", 20), table("nondivisor", 300));
+    let has_value = |heap: u64| heap < 20 || heap % 2 == 1 || heap.is_power_of_two();
+    for heap in 0..300 {
+        assert_eq!(short.value(heap).ok(), long.get(heap).filter(|_| has_value(heap)));
+        for (other, goal) in [(0, 0), (18, 0), (64, 5), (255, 200)].into_iter().filter(|_| has_value(heap)) {
+            let (sum, goal) = ([heap, other], Nimber(goal));
+            let found = short.move_to(&sum, goal).unwrap();
+            assert_eq!(found.is_some(), long.move_to(&sum, goal).unwrap().is_some());
+            if let Some(found) = found {
+                assert_eq!(long.value_of_sum(&found.apply(&sum)).unwrap(), goal);
+                assert!(legal_moves(long.game(), &sum).contains(&(found.index, found.to)));
+            }
+        }
+    }
+    assert!(matches!(short.winning_moves(&[21]), Err(Error::BeyondTable { heap: 21, .. })));
+    assert_eq!(short.large_value(&["2^100".parse().unwrap()]).unwrap(), "2^99-1".parse().unwrap());
+}
+
+#[test]
+fn a_list_of_moves_keeps_to_the_memory_limit() {
+    let options = Options::new().memory_limit(1 << 20);
+    for table in [table("0.77", 200), table("0.77", 100_001)] {
+        assert!(table.large_winning_moves(&[10_000.into()], &options).unwrap().len() > 500);
+        let outcome = table.large_winning_moves(&[100_000.into()], &options);
+        assert!(matches!(outcome, Err(Error::OutOfMemory { limit: Some(1_048_576), .. })));
+    }
+    // Few moves, but each holds long numbers.
+    let odd_takes =
+        table(&format!("sub:{}", (0..99).map(|half| format!("{},", 2 * half + 1)).collect::<String>()), 300);
+    assert_eq!(odd_takes.large_winning_moves(&["10^30+1".parse().unwrap()], &options).unwrap().len(), 99);
+    let outcome = odd_takes.large_winning_moves(&["10^30000+1".parse().unwrap()], &options);
+    assert!(matches!(outcome, Err(Error::OutOfMemory { .. })));
 }

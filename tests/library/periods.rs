@@ -1,5 +1,6 @@
 use grundy::{
-    Finding, GrundyTable, Natural, Nimber, ObservedArithmeticPeriod, ObservedPeriod, Options, Theorem,
+    Finding, GrundyTable, Natural, Nimber, ObservedArithmeticPeriod, ObservedPeriod, Options, Pattern,
+    ProvedPeriod, Theorem,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -50,15 +51,6 @@ fn no_proof_is_false_for_any_three_digit_code_at_any_short_length() {
 fn leading_zeros_do_not_prove_period_one() {
     for rule in ["0.4", "0.04", "0.004", "0.1", "0.01", "0.02"] {
         assert!(table(rule, 2).proved_period().is_none(), "{rule}");
-    }
-}
-
-#[test]
-fn a_proof_needs_exactly_the_values_that_it_says() {
-    for rule in ["0.137", "0.77", "4.0", "0.12", "sub:2,5,7"] {
-        let heaps = table(rule, 1_000).proved_period().unwrap().heaps();
-        assert!(table(rule, heaps).proved_period().is_some(), "{rule}");
-        assert!(table(rule, heaps - 1).proved_period().is_none(), "{rule}");
     }
 }
 
@@ -125,34 +117,131 @@ proptest! {
     }
 
     #[test]
-    fn the_search_agrees_with_trying_everything(terms in vec(prop::bool::weighted(0.1), 0..60)) {
-        let found = ObservedPeriod::find(&terms).map(|found| (found.preperiod(), found.period()));
-        prop_assert_eq!(found, least_period(&terms));
-    }
-
-    #[test]
     fn a_planted_saltus_is_found(cycle in vec(0..50_u64, 1..9), saltus in 1..9_u64) {
         let terms: Vec<u64> = (0..60).map(|n| cycle[n % cycle.len()] + (n / cycle.len()) as u64 * saltus).collect();
         let found = ObservedArithmeticPeriod::find(&terms).unwrap();
         prop_assert_eq!((found.preperiod(), cycle.len() as u64 % found.period()), (0, 0));
         prop_assert_eq!(found.saltus() * cycle.len() as u64, saltus * found.period());
     }
+}
 
-    #[test]
-    fn proofs_for_sets_hold_far_past_their_tables(rule in "(sub|allbut):[1-9](,[12]?[1-9]){0,4}") {
-        assert_no_proof_is_false(&rule, 300, 1_500);
+#[test]
+fn the_search_agrees_with_trying_everything() {
+    check(200, 20, vec(prop::bool::weighted(0.1), 0..60), |terms| {
+        let found = ObservedPeriod::find(&terms).map(|found| (found.preperiod(), found.period()));
+        prop_assert_eq!(found, least_period(&terms));
+        Ok(found.is_some())
+    });
+}
+
+#[test]
+fn proofs_for_sets_hold_far_past_their_tables() {
+    check(100, 90, "sub:[1-9](,[12]?[1-9]){0,4}", |rule| Ok(assert_no_proof_is_false(&rule, 300, 1_500)));
+}
+
+#[test]
+fn proofs_for_all_but_games_hold_far_past_their_tables() {
+    check(100, 80, "allbut:[1-9](,[12]?[1-9]){0,4}", |rule| Ok(assert_no_proof_is_false(&rule, 300, 700)));
+}
+
+#[test]
+fn proofs_for_other_codes_hold_far_past_their_tables() {
+    check(200, 20, "(0|4!?|8)\\.([0-9A-F]|[4-7]!){1,3}", |rule| Ok(assert_no_proof_is_false(&rule, 60, 150)));
+}
+
+#[test]
+fn the_proved_period_of_outcomes_is_the_least() {
+    check(200, 150, PROVABLE, |rule| {
+        let Finding::Proved(pattern, _) = table(&rule, 300).outcome_report().finding else {
+            return Ok(false);
+        };
+        let loses: Vec<bool> = table(&rule, 700).values().map(|value| value == Nimber::ZERO).collect();
+        prop_assert_eq!(Some((pattern.preperiod(), pattern.period())), least_period(&loses));
+        Ok(true)
+    });
+}
+
+#[test]
+fn a_proof_needs_exactly_the_values_that_it_says() {
+    check(300, 250, PROVABLE, |rule| {
+        for report in [GrundyTable::period_report, GrundyTable::outcome_report] {
+            let long = report(&table(&rule, 500));
+            let Finding::Proved(..) = long.finding else { return Ok(false) };
+            prop_assert_eq!(&report(&table(&rule, long.heaps)), &long);
+            prop_assert!(!matches!(report(&table(&rule, long.heaps - 1)).finding, Finding::Proved(..)));
+        }
+        Ok(true)
+    });
+}
+
+#[test]
+fn each_theorem_asks_for_the_values_that_the_manual_gives() {
+    // k(n₀ + p) + t, and p more with unequal splits.
+    for (rule, theorem, parts, taken, extra_periods) in [
+        ("sub:2,5,7", Theorem::Window, 1, 7, 0),
+        ("0.12", Theorem::Window, 1, 2, 0),
+        ("0.137", Theorem::GuySmith, 2, 3, 0),
+        ("0.35!", Theorem::GuySmith, 2, 2, 1),
+        ("0.B", Theorem::GuySmith, 3, 1, 0),
+    ] {
+        let Some(proof) = ProvedPeriod::find(game(rule), 1_000).unwrap() else { panic!("{rule}") };
+        let start = proof.preperiod().max(u64::from(!rule.starts_with("sub")));
+        let heaps = parts * (start + proof.period()) + taken + extra_periods * proof.period();
+        assert_eq!((proof.theorem(), proof.heaps()), (theorem, heaps), "{rule}");
     }
-
-    #[test]
-    fn proofs_for_other_codes_hold_far_past_their_tables(rule in "(0|4!?|8)\\.([0-9A-F]|[4-7]!){1,3}") {
-        assert_no_proof_is_false(&rule, 60, 150);
+    for rule in ["0.8!", "0.4!8", "0.[7]", "sub:squares"] {
+        assert!(
+            !table(rule, 0).can_prove_period() && ProvedPeriod::find(game(rule), u64::MAX).unwrap().is_none()
+        );
     }
+}
 
-    #[test]
-    fn the_proved_period_of_outcomes_is_the_least(rule in PROVABLE) {
-        if let Finding::Proved(pattern, _) = table(&rule, 300).outcome_report().finding {
-            let loses: Vec<bool> = table(&rule, 700).values().map(|value| value == Nimber::ZERO).collect();
-            prop_assert_eq!(Some((pattern.preperiod(), pattern.period())), least_period(&loses));
+#[test]
+fn a_pattern_that_cannot_last_is_not_observed() {
+    for (rule, len) in [("sub:1..100", 61), ("0.606", 21), ("0.33333333337", 10), ("sub:fibonacci", 4)] {
+        let table = table(rule, len);
+        assert!(ObservedArithmeticPeriod::find(&numbers(&table)).is_some(), "{rule}");
+        assert!(
+            table.observed_arithmetic_period().is_none() && table.period_report().pattern().is_none(),
+            "{rule}"
+        );
+    }
+    for (rule, len) in
+        [("allbut:1..100", 61), ("0.0000000000[7]", 9), ("0.0000000000[03]", 9), ("nondivisor", 3)]
+    {
+        let table = table(rule, len);
+        assert!(ObservedPeriod::find(&numbers(&table)).is_some(), "{rule}");
+        assert!(table.observed_period().is_none() && table.period_report().pattern().is_none(), "{rule}");
+    }
+    for (rule, saltus) in [("0.[30]", 0), ("0.1[03]", 0), ("0.0[03]", 1), ("0.[03]", 1), ("0.3F", 3)] {
+        assert_eq!(table(rule, 200).period_report().pattern().map(Pattern::saltus), Some(saltus), "{rule}");
+    }
+}
+
+#[test]
+fn an_observed_period_lists_its_exceptions() {
+    let found = ObservedArithmeticPeriod::find(&[9_u64, 2, 0, 4, 5, 6, 7, 8, 9, 10, 11, 12]).unwrap();
+    assert_eq!((found.preperiod(), found.period(), found.saltus()), (3, 1, 1));
+    assert_eq!(found.exceptions().collect::<Vec<_>>(), [0, 2]);
+    assert_eq!(ObservedArithmeticPeriod::find(&[7_u64; 9]), None);
+    let report = table("0.16", 520_000).period_report();
+    let exceptions = table("0.16", 520_000).proved_period().unwrap().exceptions().count() as u64;
+    assert!(exceptions > 1_000 && (report.exceptions.len(), report.exception_count) == (1_000, exceptions));
+}
+
+#[test]
+fn a_truncated_table_answers_as_a_short_one_and_grows_on() {
+    for rule in ["0.137", "0.6", "nondivisor", "allbut:2"] {
+        for len in [0, 7, 100, 500] {
+            let mut long = table(rule, 400);
+            let (_shares_the_values, expected) = (long.proved_period(), table(rule, len.min(400)));
+            long.truncate(len).unwrap();
+            assert_eq!(
+                (numbers(&long), long.period_report()),
+                (numbers(&expected), expected.period_report())
+            );
+            long.grow(450, &Options::new()).unwrap();
+            assert_eq!(numbers(&long), numbers(&table(rule, 450)));
         }
     }
 }

@@ -201,3 +201,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_octal_code_goes_to_and_from_its_digits() {
+    for (digits, rule) in [(&[0, 0, 7][..], "0.07"), (&[4], "4.0"), (&[0], "0.0")] {
+        let game = Octal::from_digits(&[digits, &[0, 0]].concat()).unwrap();
+        assert_eq!((game.digits().as_slice(), game), (digits, rule.parse().unwrap()));
+    }
+    for (digits, cause) in
+        [(&[][..], "0 or 4"), (&[1, 3, 7], "before the point"), (&[0, 8], "0 to 7"), (&[4; 10_002], "10000")]
+    {
+        assert!(Octal::from_digits(digits).unwrap_err().to_string().contains(cause));
+    }
+}

@@ -42,21 +42,37 @@ proptest! {
     }
 
     #[test]
-    fn the_first_difference_through_proofs_is_that_of_the_values(left in PROVABLE, right in PROVABLE, from in 0..99_u64) {
-        let (short_left, short_right) = (table(&left, 300), table(&right, 300));
-        if let (Ok(ours), Ok(theirs)) = (short_left.values_in(from..=u64::MAX), short_right.values_in(from..=u64::MAX)) {
-            let (left, right) = (table(&left, 900), table(&right, 900));
-            prop_assert_eq!(ours.first_difference(theirs), (from..900).find(|&heap| left.get(heap) != right.get(heap)));
-        }
-    }
-
-    #[test]
     fn zeros_alone_are_the_zeros_of_the_table(rule in ANY_RULE, len in 0..400_u64) {
         let zeros = Zeros::new(game(&rule), len, &Options::new())?;
         let expected: Vec<u64> = table(&rule, len).values().zeros().collect();
         prop_assert_eq!(zeros.count(), expected.len() as u64);
         prop_assert_eq!(zeros.iter().collect::<Vec<_>>(), expected);
     }
+}
+
+#[test]
+fn the_first_difference_through_proofs_is_that_of_the_values() {
+    check(200, 100, (PROVABLE, PROVABLE, 0..99_u64), |(left, right, from)| {
+        let (short_left, short_right) = (table(&left, 300), table(&right, 300));
+        let (Ok(ours), Ok(theirs)) =
+            (short_left.values_in(from..=u64::MAX), short_right.values_in(from..=u64::MAX))
+        else {
+            return Ok(false);
+        };
+        let (left, right) = (table(&left, 900), table(&right, 900));
+        prop_assert_eq!(
+            ours.first_difference(theirs),
+            (from..900).find(|&heap| left.get(heap) != right.get(heap))
+        );
+        Ok(true)
+    });
+}
+
+#[test]
+fn values_go_into_a_vector_if_they_fit() {
+    let kayles = table("0.77", 200);
+    assert_eq!(kayles.values_in(..900).unwrap().to_vec().unwrap(), by_definition("0.77", 900));
+    assert!(matches!(kayles.values_in(..=u64::MAX).unwrap().to_vec(), Err(Error::OutOfMemory { .. })));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 use std::ops::ControlFlow;
+use std::panic::catch_unwind;
 
-use grundy::{Error, Family, Options, PeriodReport, Sweep};
+use grundy::{Error, Family, Options, PeriodReport, Sweep, from_fn};
 
 use super::*;
 
@@ -85,4 +86,37 @@ fn bad_families_are_refused() {
         assert!(family.parse::<Family>().unwrap_err().to_string().contains(cause), "{family}");
     }
     assert!(Family::from_reader("# empty\n".as_bytes(), "file").unwrap().next().unwrap().is_err());
+}
+
+#[test]
+fn any_games_are_mapped_in_order() {
+    let take_at_most =
+        |most: u64| from_fn(move |heap: u64| (heap.saturating_sub(most)..heap).map(|rest| [rest]));
+    let last_values =
+        Sweep::map((0..300).map(take_at_most), 201, &Options::new(), |table| table.get(200).unwrap().0);
+    assert_eq!(last_values.unwrap(), (0..300).map(|most| 200 % (most + 1)).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_map_of_games_gives_the_first_error_and_passes_on_a_panic() {
+    let stuck_at = |stuck: u64| from_fn(move |heap: u64| (heap == stuck).then_some([heap]));
+    let outcome = Sweep::map([99, 7, 3].map(stuck_at), 10, &Options::new(), drop);
+    assert!(matches!(outcome, Err(Error::MoveDoesNotShrink { heap: 7, .. })));
+    let panic =
+        catch_unwind(|| Sweep::map([game("nim")], 1, &Options::new(), |_| panic!("a caller's fault")));
+    assert_eq!(panic.unwrap_err().downcast_ref(), Some(&"a caller's fault"));
+}
+
+#[test]
+fn a_callers_rayon_task_is_never_re_entered() {
+    thread_local!(static IS_INSIDE: Cell<bool> = const { Cell::new(false) });
+    let task = || {
+        assert!(!IS_INSIDE.replace(true), "another task ran inside this one");
+        assert_eq!(records("0.?".parse().unwrap(), 200, &Options::new()).len(), 8);
+        // The squares share their tiles among threads.
+        assert_eq!(numbers(&table("sub:squares", 50_000))[25], 3);
+        IS_INSIDE.set(false);
+    };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    pool.scope(|scope| (0..20).for_each(|_| scope.spawn(|_| task())));
 }

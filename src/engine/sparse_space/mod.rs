@@ -51,7 +51,7 @@ const PADDING: usize = LANES;
 
 /// Heaps, beyond the code's length, that the plain engine computes. From here on a split has at most one part in the
 /// current block, and no move empties a heap.
-const PLAIN_HEAPS: usize = 4 * LANES;
+pub(super) const PLAIN_HEAPS: usize = 4 * LANES;
 
 // A block's partners start up to a block below heap 1, and no sum of the first block has two parts within it.
 const _: () = assert!(PADDING >= LANES && PLAIN_HEAPS >= 2 * LANES);

@@ -68,11 +68,8 @@ pub(crate) fn parse(text: &str) -> Result<Code, String> {
             (digits, repeating)
         }
     };
-    if digits.len() + repeating.len() > CODE_DIGITS {
-        return Err(too_long());
-    }
     digits.insert(0, first);
-    Ok(shortest(digits, repeating))
+    shortest(digits, repeating)
 }
 
 /// The digits, and the index of the first with a dot or bar above it.
@@ -105,7 +102,11 @@ fn too_long() -> String {
     format!("it is over the limit of {CODE_DIGITS} digits")
 }
 
-fn shortest(mut digits: Vec<Digit>, mut repeating: Vec<Digit>) -> Code {
+/// `digits` starts before the point.
+pub(crate) fn shortest(mut digits: Vec<Digit>, mut repeating: Vec<Digit>) -> Result<Code, String> {
+    if digits.len() - 1 + repeating.len() > CODE_DIGITS {
+        return Err(too_long());
+    }
     let len = repeating.len();
     let period = (1..len)
         .find(|&period| len.is_multiple_of(period) && repeating[period..] == repeating[..len - period]);
@@ -120,7 +121,7 @@ fn shortest(mut digits: Vec<Digit>, mut repeating: Vec<Digit>) -> Code {
     if repeating == [Digit::default()] {
         repeating.clear();
     }
-    Code { digits, repeating }
+    Ok(Code { digits, repeating })
 }
 
 /// A code's canonical spelling.

@@ -1,0 +1,168 @@
+//! Values of arbitrary positions, memoised on demand.
+
+mod search;
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+use std::hash::{BuildHasher, Hash};
+
+use crate::error::Result;
+use crate::game::Game;
+use crate::number::nimber::Nimber;
+use crate::play::{Move, Quota, moves_to_value};
+use crate::run::budget::Budget;
+use crate::run::options::Options;
+
+#[cfg(doc)]
+use crate::error::Error;
+
+/// The values of a game with any hashable positions, computed when asked for and then remembered.
+///
+/// It uses no recursion, so play may be millions of moves deep, and its memory grows with the positions, not with
+/// their moves. The memory limit counts each position at its
+/// `size_of`; what a position owns on the heap is not seen. Every value remembered is correct, whatever error or
+/// panic came after it.
+///
+/// ```
+/// use grundy::{GrundyMap, Nimber, from_fn};
+///
+/// // A rook that moves towards the corner.
+/// let rook = from_fn(|(x, y): (u8, u8)| (0..x).map(move |x| [(x, y)]).chain((0..y).map(move |y| [(x, y)])));
+/// let mut map = GrundyMap::new(rook);
+/// assert_eq!(map.value(&(5, 3))?, Nimber(6));
+/// assert_eq!(map.winning_move(&[(5, 3)])?.unwrap().to, [(3, 3)]);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub struct GrundyMap<G: Game> {
+    game: G,
+    values: HashMap<G::Position, u32>,
+    options: Options,
+}
+
+impl<G: Game<Position: Clone + Eq + Hash>> GrundyMap<G> {
+    /// A map with no values yet, and the default [`Options`].
+    pub fn new(game: G) -> Self {
+        Self::with_options(game, &Options::new())
+    }
+
+    /// A map whose every call keeps to this memory limit and reports its progress. It runs on one thread.
+    pub fn with_options(game: G, options: &Options) -> Self {
+        Self { game, values: HashMap::new(), options: options.clone() }
+    }
+
+    /// The game.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The number of positions whose values are held.
+    pub fn len(&self) -> u64 {
+        self.values.len() as u64
+    }
+
+    /// Whether no value is held.
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    /// The value of a position, if it has been computed.
+    pub fn get(&self, position: &G::Position) -> Option<Nimber> {
+        self.values.get(position).map(|&value| Nimber(value.into()))
+    }
+
+    /// Each position whose value is held, with that value, in no particular order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&G::Position, Nimber)> {
+        self.values.iter().map(|(position, &value)| (position, Nimber(value.into())))
+    }
+
+    /// The value of a position. It computes, and remembers, those of all the positions that can follow.
+    ///
+    /// # Errors
+    /// [`Error::Cycle`] if play can return to a position, [`Error::OutOfMemory`] and [`Error::Cancelled`].
+    pub fn value(&mut self, position: &G::Position) -> Result<Nimber> {
+        if let Some(value) = self.get(position) {
+            return Ok(value);
+        }
+        search::solve(&self.game, position, &mut self.values, &self.options)?;
+        Ok(Nimber(self.values[position].into()))
+    }
+
+    /// The value of a sum of positions. The player to move wins unless it is 0.
+    ///
+    /// # Errors
+    /// As for [`value`](Self::value).
+    pub fn value_of_sum(&mut self, sum: &[G::Position]) -> Result<Nimber> {
+        sum.iter().map(|position| self.value(position)).sum()
+    }
+
+    /// A move that leaves the sum at 0, if the player to move wins.
+    ///
+    /// # Errors
+    /// As for [`value`](Self::value).
+    pub fn winning_move(&mut self, sum: &[G::Position]) -> Result<Option<Move<G::Position>>> {
+        self.move_to(sum, Nimber::ZERO)
+    }
+
+    /// Every move that leaves the sum at 0. Moves that leave the same parts in another order count as one.
+    ///
+    /// # Errors
+    /// As for [`value`](Self::value), and [`Error::LimitExceeded`] if there are over a million.
+    pub fn winning_moves(&mut self, sum: &[G::Position]) -> Result<Vec<Move<G::Position>>> {
+        self.value_of_sum(sum)?;
+        self.moves(
+            sum,
+            Nimber::ZERO,
+            Quota::all(Budget::new(self.options.memory_limit, search::bytes(&self.values))),
+        )
+    }
+
+    /// A move that leaves the sum at `value`, if there is one. There always is for a smaller value.
+    ///
+    /// # Errors
+    /// As for [`value`](Self::value).
+    pub fn move_to(&mut self, sum: &[G::Position], value: Nimber) -> Result<Option<Move<G::Position>>> {
+        Ok(self.moves(sum, value, Quota::one())?.pop())
+    }
+
+    fn moves(&mut self, sum: &[G::Position], goal: Nimber, quota: Quota) -> Result<Vec<Move<G::Position>>> {
+        let values = sum.iter().map(|position| self.value(position)).collect::<Result<Vec<Nimber>>>()?;
+        moves_to_value(sum, &values, goal, quota, |position, &target, quota| {
+            let (mut options, mut seen, mut counted) = (Vec::new(), HashSet::new(), Ok(()));
+            self.game.moves(position, &mut |parts: &[G::Position]| {
+                let value: Option<Nimber> = parts.iter().map(|part| self.get(part)).sum();
+                if value == Some(target) && counted.is_ok() && !quota.is_met() {
+                    // Positions have no order of their own, so their hashes give one.
+                    let mut sorted = parts.to_vec();
+                    sorted.sort_by_key(|part| self.values.hasher().hash_one(part));
+                    if seen.insert(sorted) {
+                        options.push(parts.to_vec());
+                        counted = quota.count(parts.len(), 2 * size_of::<G::Position>());
+                    }
+                }
+            });
+            counted.map(|()| options)
+        })
+    }
+}
+
+impl<'a, G: Game<Position: Clone + Eq + Hash>> IntoIterator for &'a GrundyMap<G> {
+    type Item = (&'a G::Position, Nimber);
+    type IntoIter = Box<dyn ExactSizeIterator<Item = Self::Item> + 'a>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        Box::new(self.iter())
+    }
+}
+
+impl<G: Game<Position: Clone> + Clone> Clone for GrundyMap<G> {
+    fn clone(&self) -> Self {
+        Self { game: self.game.clone(), values: self.values.clone(), options: self.options.clone() }
+    }
+}
+
+impl<G: Game + fmt::Debug> fmt::Debug for GrundyMap<G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("GrundyMap");
+        fields.field("game", &self.game).field("len", &self.values.len()).finish_non_exhaustive()
+    }
+}
