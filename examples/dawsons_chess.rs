@@ -1,11 +1,10 @@
 //! Dawson's Chess: prove its period, and play a heap far beyond the table.
 
-use grundy::{GrundyTable, Octal, Options, Result};
+use grundy::{Octal, ProvedPeriod, Result};
 
 fn main() -> Result<()> {
-    let mut table = GrundyTable::empty("0.137".parse::<Octal>()?);
-    table.grow_until_periodic(1_000_000, &Options::new())?;
-    let period = table.proved_period().expect("Guy and Smith proved this in 1956");
+    let period =
+        ProvedPeriod::find("0.137".parse::<Octal>()?, 1_000_000)?.expect("Guy and Smith proved this in 1956");
 
     println!("period {} from heap {}, by {}", period.period(), period.preperiod(), period.theorem());
     println!("exceptions: {:?}", period.exceptions().collect::<Vec<u64>>());

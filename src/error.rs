@@ -80,8 +80,19 @@ pub enum Error {
         /// The number of heaps in the table.
         len: u64,
     },
+    /// A search for a number of zeros gave up.
+    #[error(
+        "there are only {found} zeros among the first {heaps} heaps, and it is not known whether more follow"
+    )]
+    #[non_exhaustive]
+    TooFewZeros {
+        /// The zeros that were found.
+        found: u64,
+        /// The heaps that were searched.
+        heaps: u64,
+    },
     /// The work needs more memory than the limit or the machine allows.
-    #[error("this needs at least {} of memory, but {}", size(*needed), shortage(*limit))]
+    #[error("this needs {}", shortage(*needed, *limit))]
     #[non_exhaustive]
     OutOfMemory {
         /// The bytes needed.
@@ -155,6 +166,10 @@ impl Error {
         Self::InvalidArgument { reason: reason.into() }
     }
 
+    pub(crate) fn file(path: &Path, line: Option<u64>, reason: impl Into<String>) -> Self {
+        Self::InvalidFile { path: path.to_owned(), line, reason: reason.into() }
+    }
+
     pub(crate) fn io(path: &Path, cause: io::Error) -> Self {
         Self::Io { path: path.to_owned(), cause }
     }
@@ -168,10 +183,13 @@ pub(crate) fn excerpt(text: &str) -> String {
     }
 }
 
-fn shortage(limit: Option<u64>) -> String {
-    match limit {
-        Some(limit) => format!("only {} is available", size(limit.into())),
-        None => "the system refused it".to_owned(),
+fn shortage(needed: u128, limit: Option<u64>) -> String {
+    match (size(needed), limit.map(|limit| size(limit.into()))) {
+        (needed, Some(limit)) if needed == limit => {
+            format!("more than the {limit} of memory that is available")
+        }
+        (needed, Some(limit)) => format!("at least {needed} of memory, but only {limit} is available"),
+        (needed, None) => format!("at least {needed} of memory, but the system refused it"),
     }
 }
 

@@ -17,15 +17,16 @@
 //! | Name a game | [`Ruleset`], or [`Octal`], [`TakeAndBreak`], [`Subtraction`], [`AllBut`], [`Nondivisor`], [`Nontotient`] |
 //! | Define your own | [`Game`], [`from_fn`], [`SubtractionSequence`] |
 //! | Compute values | [`GrundyTable`] for heaps, [`GrundyMap`] for any positions, [`Zeros`] for the losing heaps alone |
-//! | Find a period | [`GrundyTable::proved_period`], [`GrundyTable::period_report`], [`ObservedPeriod::find`] |
-//! | Answer for a huge heap | [`ProvedPeriod`], [`ProvedArithmeticPeriod`] |
+//! | Find a period | [`ProvedPeriod::find`], [`GrundyTable::proved_period`], [`GrundyTable::period_report`], [`ObservedPeriod::find`] |
+//! | Answer for a huge heap | [`GrundyTable::value`], [`ProvedPeriod`], [`ProvedArithmeticPeriod`] |
 //! | Win a sum | `winning_move`, `winning_moves` and `move_to` on a table, a map or a proof |
 //! | Take statistics | [`Values`] |
 //! | Read and write files | [`Terms`], [`write_bfile`], [`write_csv`], [`write_npy`] |
-//! | Search a family | [`Sweep`] |
+//! | Search a family | [`Sweep`] for periods, [`Sweep::map`] for anything else and for your own games |
 //! | Control a long run | [`Options`], [`GrundyTable::resume`] |
 //!
-//! The feature `cli` builds the command `grundy`. It adds nothing to the library.
+//! The feature `serde` implements `Serialize` for rules and results, and `Deserialize` for all that claim no proof. The
+//! feature `cli` builds the command `grundy`, and turns on `serde`.
 
 mod cells;
 mod engine;

@@ -38,10 +38,16 @@ impl<'a> Job<'a> {
         self.spend_at(steps, cells.len(), cells)
     }
 
-    /// The same, for work that is `done` heaps along but does not fill the cells.
+    /// Notes work at a place where the engine cannot stop.
+    #[inline]
+    pub(super) fn owe(&mut self, steps: usize) {
+        self.steps = self.steps.saturating_add(steps);
+    }
+
+    /// The same as `spend`, for work that is `done` heaps along but does not fill the cells.
     #[inline]
     pub(super) fn spend_at(&mut self, steps: usize, done: usize, cells: &Cells) -> Result<()> {
-        self.steps = self.steps.saturating_add(steps);
+        self.owe(steps);
         if self.steps < STEPS_PER_LOOK {
             return Ok(());
         }

@@ -52,6 +52,17 @@ impl Layer {
         })
     }
 
+    pub(crate) fn last(&self) -> Option<u64> {
+        let granule = self.starts.len().checked_sub(1)?;
+        Some((granule * GRANULE + usize::from(*self.heaps.last()?) % GRANULE) as u64)
+    }
+
+    /// Keeps the first `len` heaps.
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.heaps.truncate(len);
+        self.starts.retain(|&start| (start as usize) < len);
+    }
+
     fn push(&mut self, heap: usize, budget: &mut Budget) -> Result<()> {
         let too_many =
             |_| Error::LimitExceeded { what: "the number of heaps of one value", limit: u32::MAX.into() };
@@ -109,14 +120,15 @@ impl Layers {
         }
     }
 
-    /// The heaps of value 0 below `len`.
-    pub(crate) fn zeros(mut self, len: usize, job: &mut Job<'_>) -> Result<Layer> {
-        job.budget.admit((len / GRANULE) as u128 * 4)?;
-        while self.listed < len {
-            let steps = self.settle_tile(len, 1, job, |_, _| ())?;
+    /// The heaps of value 0. `len` says how far to go, given those found so far.
+    pub(crate) fn zeros(mut self, len: impl Fn(&Layer) -> usize, job: &mut Job<'_>) -> Result<Layer> {
+        self.layers.push(Layer::default());
+        job.budget.admit((len(&self.layers[0]) / GRANULE) as u128 * 4)?;
+        while self.listed < len(&self.layers[0]) {
+            let steps = self.settle_tile(len(&self.layers[0]), 1, job, |_, _| ())?;
             job.spend_at(steps, self.listed, &Cells::default())?;
         }
-        Ok(self.layers.pop().unwrap_or_default())
+        Ok(self.layers.swap_remove(0))
     }
 
     fn read_moves_below(&mut self, end: usize, budget: &mut Budget) -> Result<()> {

@@ -30,6 +30,11 @@ pub(crate) trait Engine: Send + Sync {
     fn bits_per_heap(&self, _len: u64) -> u32 {
         8
     }
+
+    #[cfg(test)]
+    fn name(&self) -> &'static str {
+        std::any::type_name::<Self>()
+    }
 }
 
 /// The best engine for a rule.

@@ -151,7 +151,7 @@ impl Tables {
         while self.added + 1 < heap {
             self.added += 1;
             self.add(self.added, cells, job);
-            job.spend(self.most_parts * words * self.added, cells)?;
+            job.spend(self.most_parts * words * self.added / 4, cells)?;
         }
         Ok(())
     }

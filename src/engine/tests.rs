@@ -14,6 +14,7 @@ use crate::game::{Game, Seal};
 use crate::games::{Ruleset, Subtraction};
 use crate::run::budget::Budget;
 use crate::run::workers::Workers;
+use crate::spec::Spec;
 
 fn levels() -> Vec<Level> {
     let best = Level::new();
@@ -195,6 +196,12 @@ fn codes_with_and_without_a_sparse_space_across_a_widening_of_cells() {
     }
 }
 
+#[test]
+fn sparse_space_scans_where_the_rare_heaps_grow_too_many() {
+    // The engine's own tests show that it has dropped their list by this length.
+    assert_engine_is_exact("0.06", 22_000, &[(950, true)]);
+}
+
 /// Nim as far as the code goes. The splits then keep the values rising, while the sparse-space engine has the heaps.
 fn nearly_nim(digits: usize) -> String {
     format!("0.{}{}", "3".repeat(digits - 200), "7".repeat(200))
@@ -252,8 +259,92 @@ fn zeros_alone_are_the_zeros_of_the_values() {
             let (mut budget, mut workers, mut watcher) =
                 (Budget::default(), Workers::eager(threads), |_: usize, _: &Cells| Ok(()));
             let job = &mut Job::new(&mut budget, &mut workers, &mut watcher);
-            let zeros = Layers::new(game.0.members()).zeros(140_000, job).unwrap();
+            let zeros = Layers::new(game.0.members()).zeros(|_| 140_000, job).unwrap();
             assert_eq!(zeros.iter().collect::<Vec<_>>(), expected, "{rule}");
         }
+    }
+}
+
+/// A rule for each engine, and for each side of the limits between them.
+const CHOICES: [(&str, &str); 12] = [
+    ("0.161", "SparseSpace"),
+    ("4!.0", "SparseSpace"),
+    ("4!.7", "Partitions"),
+    ("0.[7]", "Partitions"),
+    ("sub:1..63", "Window"),
+    ("sub:1..64", "Runs"),
+    ("sub:1..60,70,80,90,99", "Layers"),
+    ("sub:squares", "Layers"),
+    ("sub:primes", "Primes"),
+    ("allbut:2", "Runs"),
+    ("nondivisor", "Nondivisor"),
+    ("nontotient", "Nontotient"),
+];
+
+fn spec(rule: &str) -> Spec {
+    rule.parse::<Ruleset>().unwrap().spec(Seal).unwrap()
+}
+
+/// Otherwise a fault in the choice would leave an engine untested, and every value still right.
+#[test]
+fn each_rule_gets_the_engine_meant_for_it() {
+    for (rule, engine) in CHOICES {
+        assert!(select(&spec(rule)).name().ends_with(engine), "{rule}");
+        assert_engine_is_exact(rule, 300, &FIXED_CUTS);
+    }
+}
+
+/// The estimate refuses a table before any work, so too high a one would refuse what fits.
+#[test]
+fn the_least_memory_of_each_engine_is_a_close_lower_bound() {
+    let lengths = [
+        ("0.161", 99_000),
+        ("sub:1,2", 99_000),
+        ("sub:squares", 99_000),
+        ("sub:primes", 99_000),
+        ("nondivisor", 99_000),
+        ("nim", 200),
+        ("nim", 9_000),
+        ("nim", 99_000),
+        ("allbut:1..7", 99_000),
+        ("0.B", 3_000),
+    ];
+    for (rule, len) in lengths {
+        let (mut cells, mut engine) = (cells_for(Some(&spec(rule))), select(&spec(rule)));
+        let least = u64::from(engine.bits_per_heap(len)) * len / 8;
+        let (mut budget, mut workers, mut watcher) =
+            (Budget::default(), Workers::new(1), |_: usize, _: &Cells| Ok(()));
+        cells.reserve(len as usize, &mut budget).unwrap();
+        engine
+            .grow(&mut cells, len as usize, &mut Job::new(&mut budget, &mut workers, &mut watcher))
+            .unwrap();
+        assert!(
+            (least..2 * least).contains(&budget.used()),
+            "{rule}: {} bytes against {least}",
+            budget.used()
+        );
+    }
+}
+
+#[test]
+fn every_engine_can_be_stopped_and_meets_a_deadline_at_the_same_heap_each_time() {
+    for (rule, _) in CHOICES {
+        let heaps_done = |steps: u64| {
+            let (mut cells, mut looks) = (cells_for(Some(&spec(rule))), 0);
+            let mut watcher = |_: usize, _: &Cells| {
+                looks += 1;
+                Ok(())
+            };
+            let (mut budget, mut workers) = (Budget::default(), Workers::new(1));
+            let mut job = Job::new(&mut budget, &mut workers, &mut watcher);
+            job.deadline = Some((steps, Error::Cancelled { done: 0 }));
+            let outcome = select(&spec(rule)).grow(&mut cells, 4_000_000, &mut job);
+            assert!(matches!(outcome, Err(Error::Cancelled { .. })) && (1..=64).contains(&looks), "{rule}");
+            cells.len()
+        };
+        assert!(
+            heaps_done(1 << 20) == heaps_done(1 << 20) && heaps_done(1 << 20) < heaps_done(1 << 23),
+            "{rule}"
+        );
     }
 }

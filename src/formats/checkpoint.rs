@@ -88,11 +88,12 @@ impl Header {
     }
 }
 
-/// An open, locked checkpoint of a known game.
+/// An open checkpoint of a known game.
 pub(crate) struct Checkpoint {
     path: PathBuf,
     file: File,
     header: Header,
+    pub(crate) is_locked: bool,
 }
 
 impl Checkpoint {
@@ -114,7 +115,8 @@ impl Checkpoint {
             end,
             checksum,
         };
-        let mut checkpoint = Self { path: path.to_owned(), file: lock(path, access)?, header: fresh };
+        let (file, is_locked) = lock(path, access)?;
+        let mut checkpoint = Self { path: path.to_owned(), file, header: fresh, is_locked };
 
         let len = checkpoint.file.metadata().map_err(|cause| Error::io(path, cause))?.len();
         let opening = checkpoint.next_bytes(HEADER_LEN as u64)?;
@@ -248,7 +250,8 @@ impl Checkpoint {
     }
 }
 
-fn lock(path: &Path, access: Access) -> Result<File> {
+/// The file, and whether it could be locked.
+fn lock(path: &Path, access: Access) -> Result<(File, bool)> {
     // Opening a pipe would wait for ever, and a device would not keep the values.
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return Err(refuse(path, CheckpointFault::NotACheckpoint));
@@ -257,9 +260,10 @@ fn lock(path: &Path, access: Access) -> Result<File> {
     let file = OpenOptions::new().read(true).write(writes).create(writes).truncate(false).open(path);
     let file = file.map_err(|cause| Error::io(path, cause))?;
     match if writes { file.try_lock() } else { file.try_lock_shared() } {
-        Ok(()) => Ok(file),
+        Ok(()) => Ok((file, true)),
         Err(TryLockError::WouldBlock) => Err(refuse(path, CheckpointFault::InUse)),
-        Err(TryLockError::Error(cause)) => Err(Error::io(path, cause)),
+        // File systems without locks, such as Lustre and some NFS mounts, each fail in their own way.
+        Err(TryLockError::Error(_)) => Ok((file, false)),
     }
 }
 

@@ -1,4 +1,7 @@
-//! Bytes in and out: files of values, and checkpoints. `docs/formats.md` describes them.
+//! Bytes in and out: files of values, checkpoints, and the feature `serde`. `docs/formats.md` describes them.
 
 pub(crate) mod checkpoint;
+pub(crate) mod json;
+#[cfg(feature = "serde")]
+pub(crate) mod serialized;
 pub(crate) mod write;

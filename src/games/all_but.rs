@@ -1,10 +1,9 @@
 //! All-but subtraction games.
 
 use std::fmt;
-use std::str::FromStr;
 use std::sync::Arc;
 
-use super::spelling::{self, set};
+use super::spelling::{parse_family, set};
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves, Seal};
 use crate::spec::Spec;
@@ -51,16 +50,7 @@ impl Game for AllBut {
     }
 }
 
-impl FromStr for AllBut {
-    type Err = Error;
-
-    fn from_str(rule: &str) -> Result<Self> {
-        match spelling::parse(rule)? {
-            Spec::AllBut(excluded) => Ok(Self(excluded)),
-            _ => Err(spelling::wrong_family(rule, "an all-but game")),
-        }
-    }
-}
+parse_family!(AllBut, "an all-but game", Spec::AllBut(excluded) => Self(excluded));
 
 impl fmt::Display for AllBut {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

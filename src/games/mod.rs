@@ -5,6 +5,7 @@ mod nondivisor;
 mod nontotient;
 mod octal;
 mod ruleset;
+mod set_file;
 pub(crate) mod spelling;
 mod subtraction;
 mod take_and_break;

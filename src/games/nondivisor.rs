@@ -1,12 +1,10 @@
 //! Nondivisor subtraction.
 
 use std::fmt;
-use std::str::FromStr;
 
 use num_bigint::BigUint;
 
-use super::spelling;
-use crate::error::{Error, Result};
+use super::spelling::parse_family;
 use crate::game::{Game, Moves, Seal};
 use crate::spec::Spec;
 
@@ -45,16 +43,7 @@ impl Game for Nondivisor {
     }
 }
 
-impl FromStr for Nondivisor {
-    type Err = Error;
-
-    fn from_str(rule: &str) -> Result<Self> {
-        match spelling::parse(rule)? {
-            Spec::Nondivisor => Ok(Self),
-            _ => Err(spelling::wrong_family(rule, "the nondivisor game")),
-        }
-    }
-}
+parse_family!(Nondivisor, "the nondivisor game", Spec::Nondivisor => Self);
 
 impl fmt::Display for Nondivisor {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

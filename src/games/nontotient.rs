@@ -1,10 +1,8 @@
 //! The nontotient game.
 
 use std::fmt;
-use std::str::FromStr;
 
-use super::spelling;
-use crate::error::{Error, Result};
+use super::spelling::parse_family;
 use crate::game::{Game, Moves, Seal};
 use crate::spec::Spec;
 
@@ -48,16 +46,7 @@ fn totient(number: u64) -> u64 {
     if rest > 1 { totient - totient / rest } else { totient }
 }
 
-impl FromStr for Nontotient {
-    type Err = Error;
-
-    fn from_str(rule: &str) -> Result<Self> {
-        match spelling::parse(rule)? {
-            Spec::Nontotient => Ok(Self),
-            _ => Err(spelling::wrong_family(rule, "the nontotient game")),
-        }
-    }
-}
+parse_family!(Nontotient, "the nontotient game", Spec::Nontotient => Self);
 
 impl fmt::Display for Nontotient {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

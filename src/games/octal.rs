@@ -1,9 +1,8 @@
 //! Octal games.
 
 use std::fmt;
-use std::str::FromStr;
 
-use super::spelling::{self, code};
+use super::spelling::{code, parse_family};
 use super::take_and_break::TakeAndBreak;
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves, Seal};
@@ -73,16 +72,7 @@ impl From<Octal> for TakeAndBreak {
     }
 }
 
-impl FromStr for Octal {
-    type Err = Error;
-
-    fn from_str(rule: &str) -> Result<Self> {
-        match spelling::parse(rule)? {
-            Spec::Code(code) if code.is_octal() => Ok(Self(TakeAndBreak(code))),
-            _ => Err(spelling::wrong_family(rule, "a finite code of the digits 0 to 7")),
-        }
-    }
-}
+parse_family!(Octal, "a finite code of the digits 0 to 7", Spec::Code(code) if code.is_octal() => Self(TakeAndBreak(code)));
 
 impl fmt::Display for Octal {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,12 +1,14 @@
 //! Any built-in game, chosen at run time.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 
 use super::spelling::{self, names};
-use super::{AllBut, NamedGame, Nondivisor, Nontotient, Octal, Subtraction, TakeAndBreak};
+use super::{AllBut, NamedGame, Nondivisor, Nontotient, Octal, Subtraction, TakeAndBreak, set_file};
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves, Seal};
+use crate::number::natural::Natural;
 use crate::spec::Spec;
 
 /// Any built-in game, chosen at run time. It parses from every spelling and prints the canonical one.
@@ -61,8 +63,24 @@ impl Ruleset {
     /// # Errors
     /// Those of `parse` and of [`Subtraction::from_file`].
     pub fn resolve(rule: &str) -> Result<Self> {
-        spelling::set_file(rule)
-            .map_or_else(|| rule.parse(), |path| Subtraction::from_file(path).map(Self::from))
+        Self::resolve_with_omissions(rule).map(|(game, _)| game)
+    }
+
+    /// [`resolve`](Self::resolve), with the numbers in the file that were left out as no moves, ascending: 0, and any
+    /// beyond `u64`. The game is the file's on every heap below the least of those large ones.
+    ///
+    /// # Errors
+    /// As for [`resolve`](Self::resolve).
+    pub fn resolve_with_omissions(rule: &str) -> Result<(Self, Vec<Natural>)> {
+        match Self::file_in(rule) {
+            Some(path) => set_file::read(path).map(|(game, omitted)| (game.into(), omitted)),
+            None => Ok((rule.parse()?, Vec::new())),
+        }
+    }
+
+    /// The file that [`resolve`](Self::resolve) would read for this rule.
+    pub fn file_in(rule: &str) -> Option<&Path> {
+        spelling::set_file(rule).map(Path::new)
     }
 
     /// `None` for a caller's sequence, which has no spelling.

@@ -2,16 +2,13 @@
 
 use std::fmt;
 use std::path::Path;
-use std::str::FromStr;
 use std::sync::Arc;
 
-use super::spelling::{self, names::set_name, set};
+use super::set_file;
+use super::spelling::{names::set_name, parse_family, set};
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves, Seal};
-use crate::limits::SET_MEMBERS;
 use crate::spec::{Sequence, Set, Spec};
-use crate::text::lines::{Lines, open};
-use crate::text::terms;
 
 /// A game in which a move takes a number of tokens that is in a given set.
 ///
@@ -36,30 +33,16 @@ impl Subtraction {
             .map_err(|reason| Error::rule("sub:…", reason))
     }
 
-    /// The game of the finite set that a file lists, in any form that [`Terms`](crate::Terms) reads.
+    /// The game of the finite set that a file lists, in any form that [`Terms`](crate::Terms) reads or that a rule takes.
     ///
     /// If the file is the start of an increasing infinite set, the two games agree on every heap up to the largest
-    /// member read. A period proved here is a period of the finite set only.
+    /// member read. A period proved here is a period of the finite set only. A 0 and numbers beyond `u64` are no moves,
+    /// and are left out: [`Ruleset::resolve_with_omissions`](crate::Ruleset::resolve_with_omissions) lists them.
     ///
     /// # Errors
-    /// [`Error::InvalidFile`](crate::Error::InvalidFile), also for a 0 or over a million members, and
-    /// [`Error::Io`](crate::Error::Io).
+    /// [`Error::InvalidFile`], also for over a million members, [`Error::Io`] and [`Error::OutOfMemory`].
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        let mut members = Vec::new();
-        terms::read(Lines::new(open(path.as_ref())?, path.as_ref())?, |member| {
-            members.push(member);
-            Ok(match member {
-                0 => {
-                    Err("0 cannot be a member: taking 0 tokens does not shrink the heap; remove it"
-                        .to_owned())
-                }
-                _ if members.len() > SET_MEMBERS => {
-                    Err(format!("the set is over the limit of {SET_MEMBERS} members"))
-                }
-                _ => Ok(()),
-            })
-        })?;
-        Self::new(members)
+        set_file::read(path.as_ref()).map(|(game, _)| game)
     }
 
     /// Take 1, 4, 9, 16, …: subtract-a-square, OEIS A014586.
@@ -115,16 +98,7 @@ impl Game for Subtraction {
     }
 }
 
-impl FromStr for Subtraction {
-    type Err = Error;
-
-    fn from_str(rule: &str) -> Result<Self> {
-        match spelling::parse(rule)? {
-            Spec::Subtraction(set) => Ok(Self(set)),
-            _ => Err(spelling::wrong_family(rule, "a subtraction set")),
-        }
-    }
-}
+parse_family!(Subtraction, "a subtraction set", Spec::Subtraction(set) => Self(set));
 
 impl fmt::Display for Subtraction {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,10 +1,8 @@
 //! Take-and-break games in general.
 
 use std::fmt;
-use std::str::FromStr;
 
-use super::spelling::{self, code::Printed};
-use crate::error::{Error, Result};
+use super::spelling::{code::Printed, parse_family};
 use crate::game::{Game, Moves, Seal};
 use crate::spec::{Code, MOST_PARTS, Spec};
 
@@ -69,16 +67,7 @@ fn partitions(parts: &mut [u64], filled: usize, rest: u64, gap: u64, moves: &mut
     }
 }
 
-impl FromStr for TakeAndBreak {
-    type Err = Error;
-
-    fn from_str(rule: &str) -> Result<Self> {
-        match spelling::parse(rule)? {
-            Spec::Code(code) => Ok(Self(code)),
-            _ => Err(spelling::wrong_family(rule, "a take-and-break code")),
-        }
-    }
-}
+parse_family!(TakeAndBreak, "a take-and-break code", Spec::Code(code) => Self(code));
 
 impl fmt::Display for TakeAndBreak {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

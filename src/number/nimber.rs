@@ -14,6 +14,8 @@ use std::ops::{Add, AddAssign, BitXor, BitXorAssign};
 /// assert_eq!(Nimber(6).to_string(), "6");
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(transparent))]
 pub struct Nimber(pub u64);
 
 impl Nimber {

@@ -12,6 +12,8 @@ use crate::spec::Spec;
 /// The argument by which a period is proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 pub enum Theorem {
     /// Guy and Smith's periodicity theorem, for finite codes that split heaps.
     GuySmith,

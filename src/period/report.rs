@@ -39,6 +39,17 @@ pub enum Finding {
     Nothing,
 }
 
+impl Finding {
+    /// `proved`, `observed` or `none`, as in the command's records.
+    pub fn status(self) -> &'static str {
+        match self {
+            Self::Proved(..) => "proved",
+            Self::Observed(_) => "observed",
+            Self::Nothing => "none",
+        }
+    }
+}
+
 /// How a sequence repeats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -81,9 +92,8 @@ impl Pattern {
         if let Self::Arithmetic { saltus, .. } = self { saltus } else { 0 }
     }
 
-    fn new(shape: Shape) -> Self {
-        let (preperiod, period) = (shape.preperiod as u64, shape.period as u64);
-        match shape.saltus {
+    pub(crate) fn new(preperiod: u64, period: u64, saltus: u64) -> Self {
+        match saltus {
             0 => Self::Plain { preperiod, period },
             saltus => Self::Arithmetic { preperiod, period, saltus },
         }
@@ -110,7 +120,7 @@ impl PeriodReport {
         let Some(shape) = proof.map(|proof| proof.shape).or_else(observe) else {
             return Self { finding: Finding::Nothing, exception_count: 0, exceptions: Vec::new(), heaps };
         };
-        let pattern = Pattern::new(shape);
+        let pattern = Pattern::new(shape.preperiod as u64, shape.period as u64, shape.saltus);
         let finding =
             proof.map_or(Finding::Observed(pattern), |proof| Finding::Proved(pattern, proof.theorem));
         let mut all = shape.exceptions_among(term);

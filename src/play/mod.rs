@@ -14,10 +14,12 @@ pub(crate) use quota::Quota;
 /// A move in one component of a sum.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Move<P> {
     /// Which component moves, counted from 0.
     pub index: usize,
     /// That component before the move.
+    #[cfg_attr(feature = "serde", serde(rename = "heap"))]
     pub from: P,
     /// What stands in its place. From a table or a proof: the heaps, ascending, without heap 0 unless the game
     /// has a move from it.

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::games::spelling::{code, set};
 use crate::limits::FAMILY_RULES;
 use crate::number::natural::parse_u64;
-use crate::text::lines::{Lines, open};
+use crate::text::lines::{Lines, decoded, open};
 
 /// An ordered family of rules, which yields their texts one at a time.
 ///
@@ -58,8 +58,8 @@ impl Family {
     /// # Errors
     /// As for [`from_file`](Self::from_file).
     pub fn from_reader(reader: impl Read + Send + Sync + 'static, name: impl AsRef<Path>) -> Result<Self> {
-        let reader: Box<dyn Read + Send + Sync> = Box::new(reader);
-        Ok(Self::new(Source::File(Lines::new(reader, name.as_ref())?, 0)))
+        let reader: Box<dyn Read + Send + Sync> = Box::new(decoded(reader));
+        Ok(Self::new(Source::File(Lines::new(reader, name.as_ref()), 0)))
     }
 
     /// Shard `index` of `count`, counted from 1: the rule at that place and every `count`-th after it.

@@ -2,12 +2,16 @@
 
 mod family;
 mod in_order;
+#[cfg(feature = "serde")]
+mod serialized;
 
 use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::game::{Game, Heap};
 use crate::games::Ruleset;
+use crate::number::natural::Natural;
 use crate::period::report::PeriodReport;
 use crate::run::options::Options;
 use crate::table::GrundyTable;
@@ -25,6 +29,10 @@ pub struct SweepRecord {
     pub rule: String,
     /// Its period, or why there is no report.
     pub report: Result<PeriodReport>,
+    /// The file that the rule's set was read from, if it names one.
+    pub file: Option<PathBuf>,
+    /// The numbers in that file that are no moves, as from [`Ruleset::resolve_with_omissions`].
+    pub omitted: Vec<Natural>,
 }
 
 /// A search for the period of every game in a [`Family`].
@@ -118,14 +126,15 @@ impl Sweep {
 }
 
 fn solve(rule: String, len: u64, outcomes: bool, options: &Options) -> SweepRecord {
-    let mut table = match Ruleset::resolve(&rule) {
-        Ok(game) => GrundyTable::empty(game),
-        Err(error) => return SweepRecord { rule, report: Err(error) },
+    let file = Ruleset::file_in(&rule).map(Path::to_owned);
+    let (mut table, omitted) = match Ruleset::resolve_with_omissions(&rule) {
+        Ok((game, omitted)) => (GrundyTable::empty(game), omitted),
+        Err(error) => return SweepRecord { rule, report: Err(error), file, omitted: Vec::new() },
     };
     let report = if outcomes {
         table.grow_until_outcomes_periodic(len, options).map(|_| table.outcome_report())
     } else {
         table.grow_until_periodic(len, options).map(|_| table.period_report())
     };
-    SweepRecord { rule: table.game().to_string(), report }
+    SweepRecord { rule: table.game().to_string(), report, file, omitted }
 }

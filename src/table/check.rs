@@ -6,11 +6,13 @@ use std::path::Path;
 
 use super::GrundyTable;
 use crate::error::{Error, Result};
+use crate::formats::json;
 use crate::game::{Game, Heap};
 use crate::run::budget::Budget;
 use crate::run::options::Options;
-use crate::text::lines::{Lines, open};
-use crate::text::terms;
+use crate::text::cell;
+use crate::text::lines::open;
+use crate::text::terms::{self, Indices};
 
 /// The steps and shifts that are tried when terms do not fit.
 const STEPS_TRIED: u64 = 8;
@@ -19,10 +21,17 @@ const SHIFTS_TRIED: i64 = 32;
 /// Terms that an alignment must fit before the table is grown for all of them.
 const SCREENED: usize = 64;
 
-/// The terms of a sequence, read from a b-file, a table of two columns, or a bare list.
+/// The fewest terms that suggest an alignment, in a file that has more.
+const SUGGESTIVE: usize = 16;
+
+/// The most characters in the data line of an OEIS entry.
+const DATA_LINE: usize = 260;
+
+/// The terms of a sequence, read from a b-file, a table, a list or an OEIS entry.
 ///
 /// Comments, blank lines, titles, header rows, quotes, any of the usual separators and line ends, and UTF-16 make no
-/// difference. The first index of a bare list is 0.
+/// difference. A line that could be data is never skipped. The first index of a bare list is 0. With the feature
+/// `serde`, the JSON of `grundy table` is read too.
 ///
 /// ```
 /// use grundy::{Alignment, GrundyTable, Nondivisor, Options, Terms};
@@ -37,13 +46,14 @@ const SCREENED: usize = 64;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Terms {
-    offset: u64,
+    indices: Indices,
     terms: Vec<u64>,
 }
 
 /// How a sequence lies along the heaps: a(i) = G(step · i + shift). The default is a(i) = G(i).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Alignment {
     /// The heaps from one term to the next.
     pub step: NonZero<u64>,
@@ -72,9 +82,10 @@ impl Default for Alignment {
     }
 }
 
-/// The first term that does not fit.
+/// A term that does not fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Difference {
     /// Its index in the sequence.
     pub index: u64,
@@ -99,19 +110,71 @@ impl Terms {
     /// # Errors
     /// As for [`from_file`](Self::from_file).
     pub fn from_reader(reader: impl Read, name: impl AsRef<Path>) -> Result<Self> {
-        let lines = Lines::new(reader, name.as_ref())?;
-        let (mut terms, mut budget) = (Vec::new(), Budget::default());
-        let offset = terms::read(lines, |term| {
-            budget.reserve_more(&mut terms, 1)?;
-            terms.push(term);
-            Ok(Ok(()))
-        })?;
-        Ok(Self { offset: offset.unwrap_or(0), terms })
+        let (path, mut terms) = (name.as_ref(), Vec::new());
+        let text = terms::text(reader, path)?;
+        let indices = if text.is_json_object() {
+            json::read_table(text.whole, path).map(|(indices, values)| {
+                terms = values;
+                indices
+            })?
+        } else {
+            let (mut budget, mut has_ended) = (Budget::default(), false);
+            text.read(&mut |term| {
+                if has_ended {
+                    return Ok(Err("terms follow an ellipsis, so their indices are not known".to_owned()));
+                }
+                let last = term.strip_suffix("...").or_else(|| term.strip_suffix('…'));
+                has_ended = last.is_some();
+                if last == Some("") && !terms.is_empty() {
+                    return Ok(Ok(()));
+                }
+                budget.reserve_more(&mut terms, 1)?;
+                Ok(cell::number(last.unwrap_or(term)).map(|term| terms.push(term)))
+            })?
+        };
+        Self { indices, terms }
+            .with_offset(indices.first)
+            .map_err(|error| Error::file(path, None, error.to_string()))
+    }
+
+    /// The same terms, numbered from `offset`.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] if the last index would be beyond `u64`.
+    pub fn with_offset(self, offset: u64) -> Result<Self> {
+        let span = (self.terms.len() as u64 - 1).checked_mul(self.step().get());
+        match span.and_then(|span| span.checked_add(offset)) {
+            Some(_) => Ok(Self { indices: Indices { first: offset, ..self.indices }, ..self }),
+            None => Err(Error::argument(format!("the last term's index is over the limit of {}", u64::MAX))),
+        }
+    }
+
+    /// Terms as the data line of an OEIS entry: parted by `, `, and as many as fit in 260 characters.
+    ///
+    /// ```
+    /// assert_eq!(grundy::Terms::data_line([0_u64, 1, 1, 2]), "0, 1, 1, 2");
+    /// assert!(grundy::Terms::data_line(0_u64..).ends_with(", 66, 67"));
+    /// ```
+    pub fn data_line(terms: impl IntoIterator<Item: Into<u64>>) -> String {
+        let mut line = String::new();
+        for term in terms {
+            let next = format!("{}{}", if line.is_empty() { "" } else { ", " }, term.into());
+            if line.len() + next.len() > DATA_LINE {
+                break;
+            }
+            line += &next;
+        }
+        line
     }
 
     /// The index of the first term.
     pub fn offset(&self) -> u64 {
-        self.offset
+        self.indices.first
+    }
+
+    /// The distance from one index to the next: 1, unless the file is a table of every K-th heap that this crate wrote.
+    pub fn step(&self) -> NonZero<u64> {
+        self.indices.step
     }
 
     /// The terms. There is at least one.
@@ -129,33 +192,44 @@ impl Terms {
         alignment: Alignment,
         options: &Options,
     ) -> Result<Option<Difference>> {
-        let Some(first) = alignment.heap(self.offset) else { return Ok(self.compare_with(None::<u64>)) };
         // A file that is wrong from its first terms is told so without computing them all.
-        for count in [SCREENED.min(self.terms.len()), self.terms.len()] {
-            let beyond =
-                || Error::argument(format!("the last term's heap is over the limit of {}", u64::MAX));
-            let last = alignment.heap(self.offset + (count - 1) as u64).ok_or_else(beyond)?;
-            table.grow_until_periodic(last.saturating_add(1), options)?;
-            let difference = self.compare_with(table.values_in(first..=last)?.every(alignment.step));
-            if difference.is_some_and(|difference| difference.expected.is_some()) {
-                return Ok(difference);
-            }
+        match self.differences_among(SCREENED, table, alignment, options)?.next() {
+            None => {}
+            found => return Ok(found),
         }
-        Ok(None)
+        Ok(self.differences(table, alignment, options)?.next())
+    }
+
+    /// Every term that is not its heap's value.
+    ///
+    /// # Errors
+    /// As for [`compare`](Self::compare).
+    pub fn differences<'a, G: Game<Position: Heap>>(
+        &'a self,
+        table: &'a mut GrundyTable<G>,
+        alignment: Alignment,
+        options: &Options,
+    ) -> Result<impl Iterator<Item = Difference> + use<'a, G>> {
+        self.differences_among(self.terms.len(), table, alignment, options)
     }
 
     /// The first term that differs from `expected`, taken in order: from [`Zeros`](crate::Zeros), say.
     pub fn compare_with(&self, expected: impl IntoIterator<Item: Into<u64>>) -> Option<Difference> {
+        self.differences_from(expected).next()
+    }
+
+    /// Every term that does.
+    pub fn differences_from(
+        &self,
+        expected: impl IntoIterator<Item: Into<u64>>,
+    ) -> impl Iterator<Item = Difference> {
         let mut expected = expected.into_iter().map(Into::into);
-        let mut pairs = self.terms.iter().zip(self.offset..=u64::MAX).map(|(&term, index)| Difference {
-            index,
-            term,
-            expected: expected.next(),
-        });
-        pairs.find(|pair| pair.expected != Some(pair.term))
+        self.differing(self.terms.len(), move |_| expected.next())
     }
 
     /// An alignment under which every term fits: the least step up to 8, and the shift nearest to 0 within 32 of it.
+    /// The table may have to grow to eight times the heaps of a plain comparison, which
+    /// [`suggest_alignment`](Self::suggest_alignment) avoids.
     ///
     /// # Errors
     /// As for [`GrundyTable::grow`].
@@ -164,15 +238,72 @@ impl Terms {
         table: &mut GrundyTable<G>,
         options: &Options,
     ) -> Result<Option<Alignment>> {
-        for step in (1..=STEPS_TRIED).filter_map(NonZero::new) {
-            for shift in (0..=SHIFTS_TRIED).flat_map(|distance| [distance, -distance]).skip(1) {
-                match self.compare(table, Alignment::new(step, shift), options) {
-                    Ok(None) => return Ok(Some(Alignment::new(step, shift))),
-                    Ok(Some(_)) | Err(Error::InvalidArgument { .. }) => {}
-                    Err(error) => return Err(error),
-                }
+        for alignment in alignments() {
+            match self.compare(table, alignment, options) {
+                Ok(None) => return Ok(Some(alignment)),
+                Ok(Some(_)) | Err(Error::InvalidArgument { .. }) => {}
+                Err(error) => return Err(error),
             }
         }
         Ok(None)
     }
+
+    /// The same search among the values that the table knows already. With the alignment it gives the number of terms
+    /// whose heaps those reach: the first 16 at least, and they all fit.
+    pub fn suggest_alignment<G>(&self, table: &GrundyTable<G>) -> Option<(Alignment, u64)> {
+        let value = |alignment: Alignment, index: u64| Some(table.value(alignment.heap(index)?).ok()?.0);
+        alignments().find_map(|alignment| {
+            let reached = match self.differing(self.terms.len(), |index| value(alignment, index)).next() {
+                None => self.terms.len() as u64,
+                Some(Difference { index, expected: None, .. }) => (index - self.offset()) / self.step(),
+                Some(_) => return None,
+            };
+            (reached >= SUGGESTIVE.min(self.terms.len()) as u64).then_some((alignment, reached))
+        })
+    }
+
+    fn index(&self, place: usize) -> u64 {
+        self.offset() + place as u64 * self.step().get()
+    }
+
+    /// Those of the first `count` terms that are not what `expected` gives for their index.
+    fn differing(
+        &self,
+        count: usize,
+        mut expected: impl FnMut(u64) -> Option<u64>,
+    ) -> impl Iterator<Item = Difference> {
+        let pairs = self.terms.iter().take(count).enumerate().map(move |(place, &term)| {
+            let index = self.index(place);
+            Difference { index, term, expected: expected(index) }
+        });
+        pairs.filter(|pair| pair.expected != Some(pair.term))
+    }
+
+    fn differences_among<'a, G: Game<Position: Heap>>(
+        &'a self,
+        count: usize,
+        table: &'a mut GrundyTable<G>,
+        alignment: Alignment,
+        options: &Options,
+    ) -> Result<impl Iterator<Item = Difference> + use<'a, G>> {
+        let last = self.index(count.min(self.terms.len()) - 1);
+        match alignment.heap(last) {
+            Some(heap) => drop(table.grow_until_periodic(heap.saturating_add(1), options)?),
+            None if alignment.heap(self.offset()).is_none() => {}
+            None => {
+                return Err(Error::argument(format!(
+                    "the last term's heap is over the limit of {}",
+                    u64::MAX
+                )));
+            }
+        }
+        Ok(self.differing(count, move |index| Some(table.value(alignment.heap(index)?).ok()?.0)))
+    }
+}
+
+/// From the plainest on.
+fn alignments() -> impl Iterator<Item = Alignment> {
+    let shifts = (0..=SHIFTS_TRIED).flat_map(|distance| [distance, -distance]).skip(1);
+    let steps = (1..=STEPS_TRIED).filter_map(NonZero::new);
+    steps.flat_map(move |step| shifts.clone().map(move |shift| Alignment::new(step, shift)))
 }

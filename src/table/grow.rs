@@ -13,7 +13,7 @@ use crate::run::options::Options;
 use crate::run::progress::Reporter;
 use crate::run::workers::Workers;
 
-/// The steps of work, a second or two, for which a proof is sought if the table would not fit. They are counted and
+/// The steps of work, a few seconds, for which a proof is sought if the table would not fit. They are counted and
 /// not timed, so that every machine refuses the same calls.
 const PATIENCE: u64 = 1 << 31;
 
@@ -55,7 +55,7 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
     /// proves one. Either way, [`values_in`](Self::values_in) then answers for all of `0..len`.
     ///
     /// The table may end up somewhat longer than the proof needs. If `len` heaps would not fit in memory, a proof
-    /// is sought for a fixed amount of work, a second or two, before the call is refused; to search for longer, pass a `len` that fits.
+    /// is sought for a fixed amount of work, a few seconds at most, before the call is refused; to search for longer, pass a `len` that fits.
     ///
     /// # Errors
     /// As for [`grow`](Self::grow).

@@ -78,8 +78,8 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
         Self::open(game, path.as_ref(), Access::Read, options).map(|(table, _)| table)
     }
 
-    /// Reads a checkpoint, or starts one if the file is missing or empty, and keeps it locked until the table is
-    /// dropped. From then on the table saves its new values every `interval` while it grows, and whenever growth
+    /// Reads a checkpoint, or starts one if the file is missing or empty, and keeps it
+    /// [locked](Self::has_locked_checkpoint) until the table is dropped. From then on the table saves its new values every `interval` while it grows, and whenever growth
     /// ends, fails or is cancelled.
     ///
     /// # Errors
@@ -87,6 +87,12 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
     pub fn resume(game: G, path: impl AsRef<Path>, interval: Duration, options: &Options) -> Result<Self> {
         let (table, file) = Self::open(game, path.as_ref(), Access::Write, options)?;
         Ok(Self { autosave: Some(Autosave { file, interval, saved: Instant::now() }), ..table })
+    }
+
+    /// Whether the table saves to a checkpoint that it holds a lock on. On a file system without locks, such as Lustre,
+    /// it saves all the same, and nothing keeps a second run from damaging the file.
+    pub fn has_locked_checkpoint(&self) -> bool {
+        self.autosave.as_ref().is_some_and(|autosave| autosave.file.is_locked)
     }
 
     fn identity(&self) -> Identity {

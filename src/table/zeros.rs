@@ -8,15 +8,23 @@ use super::grow::Goal;
 use crate::cells::Cells;
 use crate::engine::Job;
 use crate::engine::layers::{Layer, Layers};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{Game, Heap, Seal};
 use crate::period::Shape;
 use crate::run::budget::Budget;
 use crate::run::options::Options;
 use crate::run::progress::Reporter;
 use crate::run::workers::Workers;
-use crate::spec::{Set, Spec};
+use crate::spec::{Members, Set, Spec};
 use crate::values::Values;
+
+/// A search for a number of zeros starts with this many heaps.
+const FIRST_SEARCH: u64 = 256;
+
+/// It goes to this many times the last zero found, and at least to a length that takes a second or two in a hard game.
+const REACH: u64 = 64;
+const LEAST_SEARCH: u64 = 100_000;
+const LEAST_SLOW_SEARCH: u64 = 2_000;
 
 /// The heaps of value 0 below a limit.
 ///
@@ -50,21 +58,64 @@ impl Zeros {
     /// # Errors
     /// As for [`GrundyTable::grow`].
     pub fn new<G: Game<Position: Heap>>(game: G, len: u64, options: &Options) -> Result<Self> {
-        let members = match game.spec(Seal) {
-            Some(Spec::Subtraction(set)) if !matches!(set, Set::Finite(_) | Set::Primes) => set.members(),
-            Some(Spec::Sequence(sequence)) => sequence.0(),
-            _ => {
+        match sparse_set(&game) {
+            Some(members) => Self::listed(members, Some(len), options, |_| len),
+            None => {
                 let mut table = GrundyTable::empty(game);
                 let shape = table.grow_towards(Goal::OutcomePeriod, len, options)?.map(|proof| proof.shape);
-                return Ok(Self(Source::Table { cells: table.cells, shape, len }));
+                Ok(Self(Source::Table { cells: table.cells, shape, len }))
             }
+        }
+    }
+
+    /// The first `count` zeros, or all of them if there are proved to be fewer below `u64::MAX`.
+    ///
+    /// ```
+    /// use grundy::{Options, Subtraction, Zeros};
+    ///
+    /// assert_eq!(Zeros::first(Subtraction::squares(), 6, &Options::new())?.iter().last(), Some(12));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Many games seem to have a last zero, so the search gives up with [`Error::TooFewZeros`] at 64 times the last
+    /// that it found, or if that is more, at 100,000 heaps (2,000 for a code that leaves over two heaps). Also those of
+    /// [`GrundyTable::grow`].
+    pub fn first<G: Game<Position: Heap>>(game: G, count: u64, options: &Options) -> Result<Self> {
+        let Some(members) = sparse_set(&game) else {
+            return GrundyTable::empty(game).first_zeros(count, options);
         };
+        let reach = |zeros: &Layer| reach(zeros.last(), LEAST_SEARCH);
+        let mut zeros =
+            Self::listed(
+                members,
+                None,
+                options,
+                |zeros| if zeros.len() as u64 >= count { 0 } else { reach(zeros) },
+            )?;
+        if let Source::Listed(layer) = &mut zeros.0 {
+            if (layer.len() as u64) < count {
+                return Err(Error::TooFewZeros { found: layer.len() as u64, heaps: reach(layer) });
+            }
+            layer.truncate(count as usize);
+        }
+        Ok(zeros)
+    }
+
+    /// Lists zeros until there are as many heaps as `len` asks for, given the zeros so far.
+    fn listed(
+        members: Members,
+        total: Option<u64>,
+        options: &Options,
+        len: impl Fn(&Layer) -> u64,
+    ) -> Result<Self> {
         let mut workers = Workers::new(options.checked_threads()?);
         let mut budget = Budget::new(options.memory_limit, 0);
-        let mut reporter = Reporter::new(options, Some(len));
+        let mut reporter = Reporter::new(options, total);
         let mut watcher = |done: usize, _: &Cells| reporter.report(done as u64);
         let job = &mut Job::new(&mut budget, &mut workers, &mut watcher);
-        Ok(Self(Source::Listed(Layers::new(members).zeros(len.try_into().unwrap_or(usize::MAX), job)?)))
+        let len = |zeros: &Layer| len(zeros).try_into().unwrap_or(usize::MAX);
+        Ok(Self(Source::Listed(Layers::new(members).zeros(len, job)?)))
     }
 
     /// How many there are.
@@ -82,6 +133,60 @@ impl Zeros {
             Source::Table { cells, shape, len } => Box::new(values(cells, *shape, *len).zeros()),
         };
         heaps
+    }
+}
+
+impl<G: Game<Position: Heap>> GrundyTable<G> {
+    /// [`Zeros::first`], from this table, which grows as far as it must.
+    ///
+    /// # Errors
+    /// As for [`Zeros::first`].
+    pub fn first_zeros(&mut self, count: u64, options: &Options) -> Result<Zeros> {
+        let is_slow = matches!(&self.spec, Some(Spec::Code(code)) if code.most_parts() > 2);
+        let least = if is_slow { LEAST_SLOW_SEARCH } else { LEAST_SEARCH };
+        let mut len = FIRST_SEARCH;
+        loop {
+            let shape = self.grow_towards(Goal::OutcomePeriod, len, options)?.map(|proof| proof.shape);
+            let known = if shape.is_some() { u64::MAX } else { len };
+            let (found, last) = match values(&self.cells, shape, known).summary() {
+                summary if summary.zeros < count.into() => (summary.zeros as u64, summary.last_zero),
+                _ => (count, heap_of_zero(&self.cells, shape, known, count)),
+            };
+            if found == count || shape.is_some() {
+                let len = last.map_or(0, |last| last + 1);
+                return Ok(Zeros(Source::Table { cells: self.cells.clone(), shape, len }));
+            }
+            if len >= reach(last, least) {
+                return Err(Error::TooFewZeros { found, heaps: len });
+            }
+            len = reach(last, least).min(len + len / 4);
+        }
+    }
+}
+
+/// The heap of the `count`-th zero, found by halving, since through a proof it may be huge.
+fn heap_of_zero(cells: &Cells, shape: Option<Shape>, len: u64, count: u64) -> Option<u64> {
+    let Some(shape) = shape else { return values(cells, None, len).zeros().take(count as usize).last() };
+    let (mut too_few, mut enough) = (0, len);
+    while enough - too_few > 1 {
+        let middle = too_few.midpoint(enough);
+        let is_enough = values(cells, Some(shape), middle).summary().zeros >= count.into();
+        *if is_enough { &mut enough } else { &mut too_few } = middle;
+    }
+    (count > 0).then_some(too_few)
+}
+
+/// The heaps at which a search for more zeros gives up.
+fn reach(last_zero: Option<u64>, least: u64) -> u64 {
+    last_zero.unwrap_or(0).saturating_mul(REACH).max(least)
+}
+
+/// The members of a set whose zeros are best found alone.
+fn sparse_set(game: &impl Game) -> Option<Members> {
+    match game.spec(Seal)? {
+        Spec::Subtraction(set) if !matches!(set, Set::Finite(_) | Set::Primes) => Some(set.members()),
+        Spec::Sequence(sequence) => Some(sequence.0()),
+        _ => None,
     }
 }
 

@@ -14,6 +14,7 @@ use crate::spec::Spec;
 /// Totals over a range of heaps. Counts are `u128`, since a range can hold 2^64 heaps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Summary {
     /// The number of heaps.
     pub heaps: u128,
@@ -32,8 +33,10 @@ pub struct Summary {
 /// How often, and where first, each value up to the largest occurs. Both lists are indexed by the value.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Histogram {
     /// The number of heaps that have the value.
+    #[cfg_attr(feature = "serde", serde(rename = "histogram"))]
     pub counts: Vec<u128>,
     /// The first heap that has it.
     pub first: Vec<Option<u64>>,
@@ -45,14 +48,19 @@ pub struct Histogram {
 /// `popcount(value & mask) + heap + t` is even.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct RareValues {
     /// The bits of a value that count.
+    #[cfg_attr(feature = "serde", serde(rename = "rare_mask"))]
     pub mask: u64,
     /// The parity of the number of tokens that every split takes, if the heap's own parity counts too.
+    #[cfg_attr(feature = "serde", serde(rename = "rare_parity"))]
     pub parity: Option<u64>,
     /// The number of rare heaps.
+    #[cfg_attr(feature = "serde", serde(rename = "rare_count"))]
     pub count: u128,
     /// The last of them.
+    #[cfg_attr(feature = "serde", serde(rename = "last_rare"))]
     pub last: Option<u64>,
 }
 

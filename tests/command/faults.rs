@@ -35,6 +35,9 @@ fn what_cannot_fit_is_refused_with_its_size() {
         shell.fails(&format!("grundy {script} --to 2^64-1"), 1, "EB of memory");
     }
     shell.fails("grundy stats nondivisor --to 1e9 --memory-limit 100MB", 1, "2.5 GB");
+    shell.fails("grundy value sub:squares 1e18", 1, "error: no period of sub:squares can be proved");
+    shell.fails("grundy value 0.007 1e18", 1, "error: no period of 0.007 is proved in the first");
+    shell.fails("grundy move 0.77 1e6 --all --memory-limit 10MB", 1, "more than the 10.0 MB");
     shell.fails("grundy value 0.6 1e30 --to 500", 1, "prove no period");
     shell.fails("grundy move 0.77 1e30 --all", 1, "1000000");
 }
@@ -53,24 +56,38 @@ fn a_small_address_space_gives_messages() {
     ] {
         shell.fails(&format!("ulimit -v 400000; {script}"), status, cause);
     }
+    shell.run("yes 1, | tr -d '\\n' | head -c 30000000 > line; true").success();
+    for script in ["move 0.77 1e7 --all", "check 0.6 line", "value sub:@line 1", "sweep @line --to 9"] {
+        shell.fails(&format!("ulimit -v 102400; grundy {script}"), 1, "of memory");
+    }
 }
 
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
-    for script in ["table 0.77 --to 1e18", "zeros 0.07 --to 2^64-1", "sweep subsets:40 --to 999"] {
+    for script in [
+        "table 0.77 --to 1e18",
+        "zeros 0.07 --to 2^64-1",
+        "sweep subsets:40 --to 999",
+        "sweep subsets:40 --to 999 --format csv",
+    ] {
         Shell::new().run(&format!("grundy {script} | head -n 1")).success().stderr("");
     }
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_full_disk_is_reported() {
-    for script in
-        ["table 0.77 --to 9 >", "table 0.77 --to 9 -o", "games >", "completions zsh >", "sweep 0.? --to 9 >"]
-    {
-        Shell::new().fails(&format!("grundy {script} /dev/full"), 1, "No space left");
+    let full = "trap '' XFSZ; ulimit -f 0;";
+    for script in [
+        "table 0.77 --to 9 >",
+        "table 0.77 --to 9 -o",
+        "games >",
+        "completions zsh >",
+        "sweep 0.? --to 9 >",
+        "sweep 0.? --to 9 --format csv >",
+    ] {
+        Shell::new().fails(&format!("{full} grundy {script} out"), 1, "File too large");
     }
-    Shell::new().run("grundy table kayles --to 9 2>/dev/full").success();
+    Shell::new().run(&format!("{full} grundy table kayles --to 9 2> errors")).success();
 }
 
 #[test]
@@ -91,4 +108,57 @@ fn an_output_path_is_tried_before_the_work() {
     for path in ["missing/out", "missing/", "."] {
         Shell::new().fails(&format!("grundy table sub:squares --to 1e18 -o {path}"), 1, "cannot write");
     }
+}
+
+#[test]
+fn an_output_never_replaces_an_input_or_a_checkpoint() {
+    let shell = Shell::new();
+    shell.run("echo 2,5,7 > set; ln set hard; ln -s set soft; echo sub:@set > list; grundy value 0.6 9 --checkpoint run").success();
+    let contents = || (shell.files(), ["set", "list", "run"].map(|name| fs::read(shell.path(name)).unwrap()));
+    let before = contents();
+    for (script, cause) in [
+        ("table sub:@set --to 9 -o set", "the set"),
+        ("zeros sub:@soft --to 9 -o hard", "the set"),
+        ("sweep @list --to 9 -o ./list", "the list"),
+        ("sweep @- --to 9 -o list < list", "the list"),
+        ("sweep @list --to 9 -o soft", "a set in the list"),
+        ("table 0.77 --to 9 -o run", "is a checkpoint"),
+        ("sweep 0.? --to 9 -o run", "is a checkpoint"),
+    ] {
+        shell.fails(&format!("grundy {script}"), 2, cause);
+    }
+    assert_eq!(contents(), before);
+}
+
+#[test]
+fn an_output_is_written_through_links() {
+    let (shell, table) = (Shell::new(), "grundy table 0.77 --terms 3 --format oeis");
+    let script = format!(
+        "mkdir d; ln -s ../far d/near; ln -s d/near out; {table} -o out; test -L out -a -L d/near && cat far"
+    );
+    assert_eq!(shell.stdout(&script), "0, 1, 2\n");
+    shell.fails(&format!("ln -s loop loop; {table} -o loop"), 1, "cannot write loop");
+    if cfg!(target_os = "linux") {
+        // The link leads to the command's own standard output: a file in this folder, deleted or not.
+        for removal in ["rm held", "true"] {
+            let script = format!(
+                "ln -sf /proc/self/fd/1 own; echo an older and longer line > held; exec 3>> held 4< held; {removal}; {table} -o own >&3; test -L own && cat <&4"
+            );
+            assert_eq!(shell.stdout(&script), "0, 1, 2\n");
+        }
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_checkpoint_works_where_files_cannot_be_locked() {
+    let shell = Shell::new();
+    fs::write(
+        shell.path("no.c"),
+        "#include <errno.h>\nint flock(int file, int how) { errno = ENOSYS; return -1; }",
+    )
+    .unwrap();
+    shell.run("cc -shared -fPIC no.c -o no.so").success();
+    shell.fails("LD_PRELOAD=./no.so grundy value 0.6 99 --checkpoint run", 0, "run is not locked");
+    shell.fails("LD_PRELOAD=./no.so grundy value 0.6 99 --checkpoint run", 0, "resuming with 100 heaps");
 }

@@ -1,3 +1,4 @@
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
@@ -29,10 +30,31 @@ fn started(shell: &Shell, script: &str, bytes: u64) -> Child {
     child
 }
 
-fn interrupted(shell: &Shell, child: Child) -> String {
-    shell.run(&format!("kill -INT {}", child.id())).success();
-    String::from_utf8(child.wait_with_output().unwrap().assert().code(130).get_output().stderr.clone())
-        .unwrap()
+/// Sends the signal, and returns what the run said. Ctrl-C gives status 130, and any other ends the process itself.
+fn ended_by(signal: &str, shell: &Shell, child: Child) -> String {
+    let number =
+        shell.stdout(&format!("kill -{signal} {}; kill -l {signal}", child.id())).trim().parse().ok();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(
+        (output.status.code(), output.status.signal()),
+        if signal == "INT" { (Some(130), None) } else { (None, number) }
+    );
+    String::from_utf8(output.stderr).unwrap()
+}
+
+/// Those that the command listens for. Whoever started the tests may have turned some off.
+fn signals() -> Vec<&'static str> {
+    let (shell, all) = (
+        Shell::new(),
+        if cfg!(target_os = "linux") { &["INT", "TERM", "HUP", "USR1"][..] } else { &["INT", "TERM"] },
+    );
+    let is_on = |signal: &&str| {
+        shell.command(&format!("trap 'exit 7' {signal}; kill -{signal} $$")).status().unwrap().code()
+            == Some(7)
+    };
+    let signals: Vec<&str> = all.iter().copied().filter(is_on).collect();
+    assert!(signals.contains(&"TERM"));
+    signals
 }
 
 #[test]
@@ -68,23 +90,73 @@ fn a_full_disk_leaves_the_last_good_state() {
 }
 
 #[test]
-fn ctrl_c_saves_and_says_how_far_the_run_got() {
-    let shell = Shell::new();
-    let child = started(&shell, "grundy stats 0.6 --to 1e8 --checkpoint run --checkpoint-every 0.1s", 100);
-    shell.fails("grundy stats 0.6 --to 9 --checkpoint run", 1, "run is in use");
-    let message = interrupted(&shell, child);
-    assert!(
-        message.contains(&format!("after {} heaps, which are saved in run", saved(&shell, "0.6").len())),
-        "{message}"
-    );
-    assert_is_a_prefix(&saved(&shell, "0.6"));
+fn a_signal_saves_and_says_how_far_the_run_got() {
+    for signal in signals() {
+        let shell = Shell::new();
+        let child =
+            started(&shell, "grundy stats 0.6 --to 1e8 --checkpoint run --checkpoint-every 0.1s", 100);
+        shell.fails("grundy stats 0.6 --to 9 --checkpoint run", 1, "run is in use");
+        let message = ended_by(signal, &shell, child);
+        let expected = format!("after {} heaps, which are saved in run", saved(&shell, "0.6").len());
+        assert!(message.contains(&expected), "{message}");
+        assert_is_a_prefix(&saved(&shell, "0.6"));
+    }
 }
 
 #[test]
-fn ctrl_c_while_writing_leaves_no_file() {
-    for script in ["grundy table 0.77 --to 1e18 -o out", "grundy sweep subsets:40 --to 999 -o out"] {
+fn a_signal_while_writing_leaves_no_file() {
+    for signal in signals() {
         let shell = Shell::new();
-        assert!(interrupted(&shell, started(&shell, script, 0)).contains("interrupted"));
+        assert!(
+            ended_by(signal, &shell, started(&shell, "grundy table 0.77 --to 1e18 -o out", 0))
+                .contains("interrupted")
+        );
         assert_eq!(shell.files(), [""; 0]);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_signal_that_was_ignored_at_the_start_stays_ignored() {
+    let shell = Shell::new();
+    let script = "bash -c \"trap '' HUP INT; exec grundy stats 0.6 --to 1e8 --checkpoint run --checkpoint-every 0.1s\"";
+    let mut child = started(&shell, script, 100);
+    shell.run(&format!("kill -HUP {0}; kill -INT {0}", child.id())).success();
+    for _ in 0..3 {
+        let bytes = shell.path("run").metadata().unwrap().len();
+        while shell.path("run").metadata().unwrap().len() == bytes {
+            assert_eq!(child.try_wait().unwrap(), None);
+            sleep(Duration::from_millis(1));
+        }
+    }
+    ended_by("TERM", &shell, child);
+}
+
+#[test]
+fn a_stopped_sweep_keeps_its_records_and_resumes_to_the_same_file() {
+    for (signal, format) in signals().into_iter().chain(["KILL"]).zip(["csv", "jsonl"].into_iter().cycle()) {
+        let shell = Shell::new();
+        // The first run cannot finish, since its family never ends.
+        let sweep = format!("grundy sweep @- --to 999 --format {format}");
+        let rules = "<(yes $'kayles\\n=bad\\nsub:2,5')";
+        let message = ended_by(signal, &shell, started(&shell, &format!("{sweep} -o out < {rules}"), 2_000));
+        let [kept] = &shell.files()[..] else { panic!("{:?}", shell.files()) };
+        assert!(
+            signal == "KILL" || message.contains(kept.as_str()) && message.contains("--resume"),
+            "{message}"
+        );
+
+        let lines = shell
+            .stdout(&format!("printf '\"half a rec' >> {kept}; wc -l < {kept}"))
+            .trim()
+            .parse::<u64>()
+            .unwrap();
+        shell.run(&format!("head -n {} {rules} > list", lines + 50)).success();
+        shell.fails(&format!("echo 0.6 | {sweep} -o out --resume"), 2, "other rules");
+        shell.fails(&format!("{sweep} -o out --resume --outcomes < list"), 0, "no stopped run");
+        let resumed = format!("resuming after {} rules", lines - u64::from(format == "csv"));
+        shell.fails(&format!("{sweep} -o out --resume < list"), 0, &resumed);
+        shell.run(&format!("{sweep} < list | cmp - out")).success();
+        assert_eq!(shell.files(), ["list", "out"]);
     }
 }

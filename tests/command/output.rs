@@ -20,7 +20,19 @@ fn json_has_the_fields_of_the_contract() {
                "histogram": [2, 2, 1], "first": [0, 1, 4]})
     );
     assert_eq!(shell.json("grundy move 0.137 14 --json"), json!({"value": 0, "moves": []}));
-    assert_eq!(shell.json("grundy games --json")[1], json!({"name": "Kayles", "rule": "0.77", "oeis": null}));
+    assert_eq!(
+        shell.json("grundy games --json")[1],
+        json!({"name": "Kayles", "rule": "0.77", "oeis": "A002186"})
+    );
+    assert_eq!(
+        shell.json("grundy move nim 2^60+1 2^60 --json")["moves"],
+        json!([{"index": 0, "heap": (1_u64 << 60) + 1, "to": [1_u64 << 60],
+                "heap_text": "1152921504606846977", "to_text": ["1152921504606846976"]}])
+    );
+    shell
+        .run("echo 1, 2, 9, 1, 9 | grundy check 0.77 - --json --offset 1")
+        .code(1)
+        .stdout("{\"terms\":5,\"differences\":2,\"first\":3}\n");
 }
 
 #[test]
@@ -37,6 +49,14 @@ fn what_is_written_passes_the_check() {
         .success();
     shell.run("grundy table 0.6 --to 999 | grundy check 0.6 -").success();
     shell.run("grundy table 0.6 --to 999 -o t.csv && grundy check 0.6 t.csv").success();
+    for format in ["text", "csv", "json"] {
+        shell
+            .run(&format!(
+                "grundy table 0.6 --from 5 --step 3 --to 999 --format {format} | grundy check 0.6 -"
+            ))
+            .success();
+    }
+    shell.run("grundy table 0.6 --to 1e18 --format oeis | grundy check 0.6 -").success();
     shell.run("grundy zeros sub:cubes --to 999 --format bfile | grundy check sub:cubes - --zeros").success();
     shell
         .run("grundy zeros sub:cubes --to 999 | tail -n +3 | grundy check sub:cubes - --zeros")
@@ -64,7 +84,13 @@ fn a_users_text_stays_text_in_csv_and_json() {
 #[test]
 fn every_kind_of_picture_is_drawn_at_any_size() {
     let shell = Shell::new();
-    for subject in ["0.0 --to 0", "0.137 --to 200", "nondivisor --to 50000", "0.77 --to 2^64-1"] {
+    for subject in [
+        "0.0 --to 0",
+        "0.137 --to 200",
+        "nondivisor --from 2 --step 2 --to 50000",
+        "0.77 --to 2^64-1",
+        "0.77 --from 2^64-99 --to 2^64-1",
+    ] {
         for kind in ["values", "histogram", "records"] {
             shell.run(&format!("grundy plot {subject} --kind {kind} -o p.svg")).success();
             let svg = fs::read_to_string(shell.path("p.svg")).unwrap();
@@ -91,4 +117,75 @@ fn every_kind_of_picture_is_drawn_at_any_size() {
 fn a_picture_names_its_game_by_the_canonical_rule_alone() {
     let svg = Shell::new().stdout("echo 2,5,7 > '<b>&'; grundy plot 'sub:@<b>&' --to 99 -o p.svg; cat p.svg");
     assert!(svg.contains("sub:2,5,7") && !svg.contains("<b>"));
+}
+
+#[test]
+fn terms_may_be_counted_and_a_bfile_is_known_by_its_name() {
+    let shell = Shell::new();
+    assert_eq!(
+        shell.stdout("grundy table 0.77 --from 2 --step 2 --terms 3 -o b012345.txt; cat b012345.txt"),
+        "1 2\n2 1\n3 3\n"
+    );
+    assert_eq!(
+        shell.stdout("grundy zeros sub:squares --terms 3 -o b030193.txt; cat b030193.txt"),
+        "0 0\n1 2\n2 5\n"
+    );
+    assert_eq!(shell.stdout("grundy zeros 0.07 --terms 4 --format oeis --checkpoint run"), "0, 1, 5, 9\n");
+    assert_eq!(shell.stdout("grundy table 0.0 --terms 99 --format oeis").len(), 87 * 3 - 2 + 1);
+    shell
+        .run("grundy zeros 0.77 --terms 3")
+        .stdout("0\n")
+        .stderr("it is proved that there are only 1 below heap 2^64 − 1\n");
+    shell.fails("grundy zeros nondivisor --terms 9", 1, "only 3 zeros");
+    assert_eq!(shell.json("grundy stats nondivisor --from 2 --step 2 --to 20 --json")["sum"], 35);
+}
+
+#[test]
+fn a_longer_checkpoint_changes_no_answer() {
+    let shell = Shell::new();
+    shell.run("grundy period 0.137 --checkpoint run").success();
+    for script in
+        ["period 0.137 --to 99 --json", "period 0.137 --to 99 --outcomes", "plot 0.137 --to 99 -o p.svg"]
+    {
+        let run = |more: &str| shell.stdout(&format!("touch p.svg; grundy {script} {more}; cat p.svg"));
+        assert_eq!(run("--checkpoint run"), run(""), "{script}");
+    }
+    assert_eq!(shell.json("grundy period 0.137 --checkpoint run --json")["status"], "proved");
+}
+
+#[test]
+fn a_closed_form_answers_beyond_any_table() {
+    let shell = Shell::new();
+    assert_eq!(
+        shell.stdout("grundy value saliquant 18 1000000000001 2^40"),
+        "4\n500000000000\n549755813887\n"
+    );
+    assert_eq!(shell.json("grundy move saliquant 10^30+1 18 --json")["moves"][0]["to"], json!([9]));
+}
+
+#[test]
+fn what_is_left_out_of_a_set_is_said() {
+    let shell = Shell::new();
+    shell.run("printf '0 0\\n1 1\\n2 2\\n3 100000000000000000000\\n' > set").success();
+    for script in ["grundy value sub:@set 1e19", "echo sub:@set | grundy sweep @- --to 9"] {
+        shell.fails(script, 0, "the member 0 is no move");
+        shell.fails(script, 0, "1 member(s) beyond 2^64 − 1");
+    }
+    shell.fails("grundy value sub:@set 1e20", 2, "large enough for the member");
+}
+
+#[test]
+fn one_wrong_term_starts_no_long_search_for_an_alignment() {
+    let shell = Shell::new();
+    let script = "grundy table 0.6 --from 9000 --to 9099 --format bfile | sed '50s/ .*/ 999/' | grundy check 0.6 - --checkpoint run";
+    shell.fails(script, 1, "does not match");
+    let saved = grundy::GrundyTable::load(
+        "0.6".parse::<grundy::Ruleset>().unwrap(),
+        shell.path("run"),
+        &grundy::Options::new(),
+    );
+    assert!(saved.unwrap().len() < 10_100);
+    let script = "grundy table 0.6 --from 9000 --step 2 --to 9099 --format bfile | grundy check 0.6 -";
+    let printed = shell.run(script).code(1).get_output().stdout.clone();
+    assert!(printed.ends_with(b"Every term agrees with --step 2 --shift 0\n"));
 }

@@ -251,3 +251,49 @@ fn results_and_errors_have_their_fields() {
     use CheckpointFault::*;
     let _ = [NotACheckpoint, Damaged(""), OtherGame(String::new()), NewerVersion(2_u32), InUse];
 }
+
+#[test]
+fn the_short_ways_have_their_signatures() {
+    implement!(Pattern, Finding, PeriodReport, ObservedPeriod, ObservedArithmeticPeriod: Hash);
+    implement!(&'static Map: IntoIterator<Item = (&'static u64, Nimber)>);
+    let _: (fn(&[u8]) -> Result<Octal>, fn(&Octal) -> Vec<u8>) = (Octal::from_digits, Octal::digits);
+    let _: fn(&str) -> Result<(Ruleset, Vec<Natural>)> = Ruleset::resolve_with_omissions;
+    let _: fn(&str) -> Option<&std::path::Path> = Ruleset::file_in;
+    let _: fn(&Table, u64) -> Result<Nimber> = Table::value;
+    let _: fn(&Table, &[Natural]) -> Result<Natural> = Table::large_value;
+    let _: fn(&Table, &[Natural]) -> Result<Option<Move<Natural>>> = Table::large_winning_move;
+    let _: fn(&Table, &[Natural], &Options) -> Result<Vec<Move<Natural>>> = Table::large_winning_moves;
+    let _: [fn(&Table) -> bool; 2] = [Table::can_prove_period, Table::has_locked_checkpoint];
+    let _: fn(&mut Table, u64) -> Result<()> = Table::truncate;
+    let _: fn(&mut Table, u64, &Options) -> Result<Zeros> = Table::first_zeros;
+    let _: fn(Ruleset, u64, &Options) -> Result<Zeros> = Zeros::first;
+    let _ = |map: &Map| yields::<(&u64, Nimber)>(map.iter());
+    let _: fn(Ruleset, u64) -> Result<Option<ProvedPeriod>> = ProvedPeriod::find;
+    let _: fn(Ruleset, u64) -> Result<Option<ProvedArithmeticPeriod>> = ProvedArithmeticPeriod::find;
+    let _: (fn(&PeriodReport) -> Option<Pattern>, fn(Finding) -> &'static str) =
+        (PeriodReport::pattern, Finding::status);
+    let _: fn(&Values<'static>) -> Result<Vec<u64>> = Values::to_vec;
+    let _: fn(Vec<Ruleset>, u64, &Options, fn(Table) -> u8) -> Result<Vec<u8>> = Sweep::map;
+    let _: (fn(Terms, u64) -> Result<Terms>, fn(&Terms) -> NonZero<u64>) = (Terms::with_offset, Terms::step);
+    let _: fn(Vec<u64>) -> String = Terms::data_line;
+    let _: fn(&Terms, &Table) -> Option<(Alignment, u64)> = Terms::suggest_alignment;
+    let _ = |terms: &Terms, table: &mut Table| {
+        yields::<Difference>(terms.differences_from([0_u64]));
+        terms.differences(table, Alignment::default(), &Options::new()).map(yields::<Difference>)
+    };
+    let _ = |record: SweepRecord| -> (Option<PathBuf>, Vec<Natural>) { (record.file, record.omitted) };
+    let _ = |error: Error| -> [u64; 2] {
+        if let Error::TooFewZeros { found, heaps, .. } = error { [found, heaps] } else { [0; 2] }
+    };
+}
+
+#[test]
+#[cfg(feature = "serde")]
+fn rules_and_results_are_data() {
+    implement!(
+        Ruleset, Octal, TakeAndBreak, Subtraction, AllBut, Nondivisor, Nontotient, Nimber, Natural, Pattern, Theorem,
+        Summary, Histogram, RareValues, Move<u64>, Alignment, Difference
+        : serde::Serialize + serde::de::DeserializeOwned
+    );
+    implement!(PeriodReport, SweepRecord, NamedGame, Values<'static>: serde::Serialize);
+}

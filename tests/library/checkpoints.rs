@@ -151,6 +151,7 @@ fn a_file_in_use_is_refused_until_its_table_is_dropped() {
     let mut holder = resume("0.6", &path).unwrap();
     holder.grow(40, &Options::new()).unwrap();
     holder.save(&path).unwrap();
+    assert!(holder.has_locked_checkpoint() && !table("0.6", 9).has_locked_checkpoint());
     for outcome in [load("0.6", &path), resume("0.6", &path)] {
         assert!(matches!(outcome, Err(Error::Checkpoint { fault: CheckpointFault::InUse, .. })));
     }

@@ -1,7 +1,8 @@
 use std::io::Cursor;
 use std::num::NonZero;
 
-use grundy::{Alignment, Error, Options, Subtraction, Terms, write_bfile, write_csv, write_npy};
+use grundy::{Alignment, Error, Natural, Options, Subtraction, Terms, write_bfile, write_csv, write_npy};
+use proptest::prelude::*;
 
 use super::*;
 
@@ -23,14 +24,17 @@ fn every_form_of_a_table_reads_alike() {
         "sep=;\r1;5;\r2;0;\r3;1234;\r",
         "  1\t\t5 \n 2\t\t0\n 3\t\t1,234\n",
         "\"n\",\"value\"\n\"1\",\"5\"\n\"2\", \"0\"\n\"3\",\"1,234\"\n",
-        "Table 1\n1.000e+00 5.000e+00\n2.000e+00 0.000e+00\n3.000e+00 1.234e+03\n",
+        "Table 1\nn a(n)\n1.000e+00 5.000e+00\n2.000e+00 0.000e+00\n3.000e+00 1.234e+03\n",
+        "Exported,5 May 2026\nRows,3\n,\n,n,a(n)\n,1,5\n,2,0\n,3,1234\n",
+        "```text\nn a(n)\n-------\n1 5\n2 0\n3 1234\n```\n",
+        "heap,value\n-,-\n1,5\n2,0\n3,1234\n",
+        ",Value,note,heap\n0,5,,1\n1,0,checked,2\n2,1234,,3\n",
         "1.0,5.0\n2.0,0.0\n3.0,1234.0\n",
         "1\u{A0}5\n2\u{A0}0\n3\u{A0}1234\n\u{1A}",
     ];
     let encoded = [
         utf16("\u{FEFF}1 5\r\n2 0\r\n3 1234\r\n", u16::to_le_bytes),
         utf16("\u{FEFF}1 5\n2 0\n3 1234", u16::to_be_bytes),
-        utf16("1 5\n2 0\n3 1234", u16::to_le_bytes),
         b"# caf\xE9\n1 5\n2 0\n3 1234\n".to_vec(),
     ];
     for bytes in texts.map(|text| text.as_bytes().to_vec()).into_iter().chain(encoded) {
@@ -48,6 +52,12 @@ fn every_form_of_a_bare_list_reads_alike() {
         "A002187 Sprague-Grundy values for Dawson's Chess\n0, 1, 1, 2, 0, ...",
         "[0, 1, 1, 2, 0]",
         "0 1 1 2 0",
+        "a = [0, 1,\n 1, 2,\n 0];",
+        "array([0, 1, 1,\n       2, 0])",
+        "values: 0, 1, 1,\n2, 0…",
+        "{\n0,\n1,\n1,\n2,\n0\n}",
+        "A002187 ,0,1,1,2,0,",
+        "\"0\",\"1\",\"1\",\"2\",\"0\"",
         "value\n0\n1\n1\n2\n0\n",
     ] {
         let terms = read(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
@@ -64,7 +74,31 @@ fn a_faulty_file_is_refused_with_its_line_and_cause() {
         ("0 0\r\n\r\n1 1\r\n1 1\r\n", Some(4), "repeat"),
         ("0 0\n1 x\n", Some(2), "\"x\" is not a whole number"),
         ("0 x\n1 1\n2 1\n", Some(1), "\"x\""),
-        ("O 0\n1 1\n2 1\n", Some(1), "\"O\""),
+        ("O 0\n1 1\n2 1\n", Some(1), "title or data"),
+        ("0 5 (a typo here)\n1 1\n2 1\n", Some(1), "\"(a\""),
+        ("a(0) = 5\n1 1\n2 1\n", Some(1), "title or data"),
+        ("The first term is 5\n1\n2\n", Some(1), "title or data"),
+        ("squares 1 4 9\nterms\n16\n", Some(1), "\"squares\""),
+        ("?\n1\n2\n", Some(1), "\"?\""),
+        ("S = {2, 5,\n7", None, "not closed by }"),
+        ("S = {2, 5}\n7\n", Some(2), "more follows"),
+        ("0, 1, ..., 7, 8", Some(1), "ellipsis"),
+        ("0, 1, 1,024", Some(1), "write 1024, or 1, 24"),
+        ("1,024\n2,048\n", Some(1), "one number or several"),
+        ("n,a,b\n0,1,1\n2,2,1\n", Some(2), "columns"),
+        ("0,0,0\n2,1,1\n4,2,1\n", Some(1), "columns"),
+        ("my set\n2 5\n", Some(2), "two terms"),
+        ("heap,value\n0,\n1,\n", Some(2), "an index and a term"),
+        ("heap,value\n0,0\n2,1\n6,1\n", Some(4), "gap"),
+        ("0 0\n2 1\n4 1\n", Some(2), "gap"),
+        ("A000001 ,0,1,\nA000002 ,1,2,\n", Some(2), "second sequence"),
+        ("%S A000001 0,1,\n%U A000001 1,2\n", Some(2), "order"),
+        ("%S A000001 0,1\n%O A000001 -1,2\n", Some(2), "offset"),
+        ("A000001 Title\nO, 1, 1, 2,\n0, 3\nOFFSET\n0,4\n", Some(2), "\"O\""),
+        ("A000001 Title\n0, 1, 1, 2\n0, 3\nOFFSET\n0,4\n", Some(3), "not among"),
+        ("0, 1, 1\nOFFSET 0\n1, 2, 3\nOFFSET 1\n", Some(4), "second sequence"),
+        ("0, 1, 1\nOFFSET 18446744073709551614\n", None, "limit"),
+        ("1\0 \x005\0\n\0", Some(1), "byte-order mark"),
         ("n,value\nmissing,0\n1,1\n", Some(2), "missing"),
         ("NaN,0\n1,1\n2,1\n", Some(1), "NaN"),
         ("#N/A\n1\n2\n", Some(1), "#N/A"),
@@ -93,15 +127,106 @@ fn an_endless_line_meets_its_limit() {
 }
 
 #[test]
-fn a_set_is_read_from_a_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("set.txt");
-    for text in ["1 2\n2 5\n3 7\n", "7, 2, 5", "2\n5\n7\n"] {
-        std::fs::write(&path, text).unwrap();
-        assert_eq!(Ruleset::resolve(&format!("sub:@{}", path.display())).unwrap(), game("sub:2,5,7"));
+fn an_oeis_entry_is_read_with_its_offset() {
+    for text in [
+        "login\nA002186\nValues of 0.77, as in 1, 2, 3.\n(Formerly M0410)\n3\n1, 2, 3,\n1, 4 (list; graph;\nrefs)\nOFFSET\n1,2\nCOMMENTS\n12, 71, 14\n",
+        "A002186 Kayles\n\n1, 2, 3, 1, 4\n\nOffset: 1\n",
+        "Offset 1\n1, 2, 3, 1, 4\n",
+        "Search: id:a002186\n%I A002186\n%S A002186 1,2,\n%T A002186 3,\n%U A002186 1,4\n%N A002186 0, 1, 2\n%O A002186 1,2\n",
+        "%I\n%S 1,2,3,1,4\n%O 1,2\n",
+    ] {
+        let terms = read(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+        assert_eq!((terms.offset(), terms.as_slice()), (1, &[1, 2, 3, 1, 4][..]), "{text:?}");
     }
-    std::fs::write(&path, "# squares\n0 0\n1 1\n").unwrap();
-    assert!(matches!(Subtraction::from_file(&path), Err(Error::InvalidFile { line: Some(2), .. })));
+}
+
+#[test]
+fn a_table_of_every_third_heap_is_read_back() {
+    let mut kayles = table("0.77", 99);
+    let (values, mut csv) = (kayles.values_in(2..50).unwrap().every(NonZero::new(3).unwrap()), Vec::new());
+    write_csv(&mut csv, values.clone()).unwrap();
+    let terms = read(csv).unwrap();
+    assert_eq!((terms.offset(), terms.step().get(), terms.as_slice()), (2, 3, &values.to_vec().unwrap()[..]));
+    assert_eq!(terms.compare(&mut kayles, Alignment::default(), &Options::new()).unwrap(), None);
+    assert!(
+        terms
+            .with_offset(3)
+            .unwrap()
+            .compare(&mut kayles, Alignment::default(), &Options::new())
+            .unwrap()
+            .is_some()
+    );
+}
+
+fn set_from(text: &str) -> grundy::Result<(Ruleset, Vec<Natural>)> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    let found = Ruleset::resolve_with_omissions(&format!("sub:@{}", file.path().display()));
+    assert_eq!(
+        Subtraction::from_file(&file).ok().map(Ruleset::from),
+        found.as_ref().ok().map(|(game, _)| game.clone())
+    );
+    found
+}
+
+#[test]
+fn a_set_is_read_whole_from_a_file() {
+    for text in [
+        "1 2\n2 5\n3 6\n4 7\n",
+        "7, 2, 5, 6",
+        "2\n5\n6\n7\n",
+        "S = {2, 5,\n6, 7}\n",
+        "squares = [2,\n 5,\n 6,\n 7]\n",
+        "My set\nmembers: 2, 5,\n6, 7",
+        "$S = \\{2, 5, 6, 7\\}$.",
+        "S({2, 5..7})",
+        "sub:2,5,6,7",
+        "2\n5..7\n",
+    ] {
+        assert_eq!(
+            set_from(text).unwrap_or_else(|error| panic!("{text:?}: {error}")),
+            (game("sub:2,5..7"), vec![])
+        );
+    }
+    for text in ["S = 2\n5\n7\n", "S = 1..4\n9\n", "take 2, 5,\n7", "allbut:2,3", "1\n1.23E+06\n", "0\n"] {
+        assert!(matches!(set_from(text), Err(Error::InvalidFile { .. })), "{text:?}");
+    }
+}
+
+#[test]
+fn a_list_is_the_same_set_in_a_file_as_in_a_rule() {
+    let lists =
+        "[1-9][0-9]{0,2}((,|, | |; |;)(0?[1-9][0-9]|[1-9]00|[1-9]|1e3|2\\^5|3\\.\\.6|\\.\\.\\.)){2,5}";
+    check(300, 40, lists, |list| {
+        let (typed, saved) = (format!("sub:{list}").parse::<Ruleset>(), set_from(&format!("{{{list}}}")));
+        let is_ambiguous =
+            typed.as_ref().is_err_and(|error| error.to_string().contains("one number or several"));
+        // Only a file may pad a number with zeros.
+        if !typed.as_ref().is_err_and(|error| error.to_string().contains("starts with 0")) {
+            prop_assert_eq!(typed.ok(), saved.ok().map(|(game, _)| game));
+        }
+        Ok(is_ambiguous)
+    });
+}
+
+#[test]
+fn what_is_no_move_is_left_out_of_a_set_and_named() {
+    let (game_read, omitted) =
+        set_from("0 0\n1 1\n2 18446744073709551615\n3 18446744073709551616\n").unwrap();
+    assert_eq!(game_read, game("sub:1,18446744073709551615"));
+    assert_eq!(omitted, [0.into(), "2^64".parse().unwrap()]);
+}
+
+#[test]
+fn an_alignment_is_suggested_from_the_values_at_hand() {
+    let mut file = Vec::new();
+    write_bfile(&mut file, by_definition("0.6", 400).into_iter().skip(3).step_by(2), 0).unwrap();
+    let (terms, fitting) = (read(file).unwrap(), Alignment::new(NonZero::new(2).unwrap(), 3));
+    let suggestions = [30, 100, 400].map(|len| terms.suggest_alignment(&table("0.6", len)));
+    assert_eq!(suggestions, [None, Some((fitting, 49)), Some((fitting, 199))]);
+    assert!(
+        terms.differences(&mut table("0.6", 0), Alignment::default(), &Options::new()).unwrap().count() > 150
+    );
 }
 
 #[test]

@@ -4,12 +4,15 @@ mod api;
 mod checkpoints;
 mod faults;
 mod files;
+mod layers;
 mod maps;
 mod moves;
 mod own_games;
 mod periods;
 mod published;
 mod rules;
+#[cfg(feature = "serde")]
+mod serialized;
 mod statistics;
 mod sweeps;
 

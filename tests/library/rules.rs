@@ -5,7 +5,7 @@ use super::*;
 
 #[test]
 fn every_spelling_gives_its_canonical_rule() {
-    let spellings: [(&str, &[&str]); 18] = [
+    let spellings: [(&str, &[&str]); 21] = [
         (
             "0.137",
             &[
@@ -21,6 +21,12 @@ fn every_spelling_gives_its_canonical_rule() {
                 "0.137[0]",
             ],
         ),
+        ("0.77", &["00.77", "0 · 77", "$0\\cdot77$", "\\mathbf{0.77}", "**0.77**", "A002186"]),
+        (
+            "sub:1,3,4",
+            &["S({1,3,4})", "S{1,3,4}", "$S = \\{1, 3, 4\\}$", "Subtraction(1,3,4)", "SUB([1,3,4])"],
+        ),
+        ("sub:1,100,200", &["1, 100, 200", "sub:1,\n100,200"]),
         ("4.0", &["4.", "4.000", "4·"]),
         ("0.0", &["0.", ".0"]),
         ("0.3F", &[".3f", "0.3!F"]),
@@ -42,7 +48,7 @@ fn every_spelling_gives_its_canonical_rule() {
             &["subtract-a-square", "Take a Square", "A014586", "sub:Squares", "subtract squares"],
         ),
         ("sub:powers-of-2", &["sub:powers of two", "take-a-power-of-2"]),
-        ("allbut:2,3,7", &["all-but: {7, 3, 2}"]),
+        ("allbut:2,3,7", &["all-but: {7, 3, 2}", "All-but(2,3,7)"]),
         ("nondivisor", &["SALIQUANT", "non-divisor"]),
     ];
     for (canonical, others) in spellings {
@@ -90,6 +96,10 @@ fn a_bad_rule_is_refused_with_its_cause() {
         ("sub:sqaures", "sub:squares"),
         ("3F", "0.3F"),
         ("sub:1,024", "1024"),
+        ("sub:1, 32, 32,768", "write 32768, or 32, 768"),
+        ("sub:1, 32, 32 768", "write 32768, or 32, 768"),
+        ("S[1,3)", "brackets"),
+        ("\u{FFFD}137", "UTF-8"),
         ("sub:1,4,9,...", "ellipsis"),
         ("sub:5..2", "backwards"),
         ("sub:-1", "whole number"),

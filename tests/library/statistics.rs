@@ -1,6 +1,6 @@
 use std::num::NonZero;
 
-use grundy::{Error, Nimber, Options, Zeros, mex};
+use grundy::{Error, Nimber, Options, SubtractionSequence, Zeros, mex};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -112,4 +112,27 @@ fn rare_values_follow_their_definition() {
         assert!(heaps.len() < 60);
     }
     assert_eq!(table("sub:squares", 100).values().rare_values(), None);
+}
+
+#[test]
+fn the_first_zeros_are_those_of_a_long_table() {
+    let rules = "sub:(squares|cubes|primes)|sub:[1-9](,1?[1-9]){0,3}|0\\.(07|137|4|17|52|106)|allbut:[1-9]";
+    check(60, 5, (rules, 0..150_usize), |(rule, count)| {
+        let expected: Vec<u64> = table(&rule, 30_000).values().zeros().take(count).collect();
+        let zeros = Zeros::first(game(&rule), count as u64, &Options::new())?;
+        prop_assert_eq!(
+            (zeros.count(), &zeros.iter().collect::<Vec<_>>()),
+            (expected.len() as u64, &expected)
+        );
+        Ok(expected.len() < count)
+    });
+}
+
+#[test]
+fn a_search_for_zeros_that_may_not_exist_ends() {
+    let outcome = Zeros::first(game("nondivisor"), 4, &Options::new());
+    assert!(matches!(outcome, Err(Error::TooFewZeros { found: 3, heaps: 100_000, .. })));
+    let outcome = Zeros::first(SubtractionSequence::new(1..), 2, &Options::new());
+    assert!(matches!(outcome, Err(Error::TooFewZeros { found: 1, heaps: 100_000, .. })));
+    assert_eq!(Zeros::first(game("sub:1"), 1 << 60, &Options::new()).unwrap().count(), 1 << 60);
 }

@@ -48,6 +48,11 @@ impl Failure {
         }
     }
 
+    /// The same failure, with a further line.
+    pub fn and(self, line: impl Display) -> Self {
+        Self { message: format!("{}\n{line}", self.message), ..self }
+    }
+
     pub fn report(self) -> ExitCode {
         if !self.message.is_empty() {
             say(self.message);

@@ -3,18 +3,22 @@
 mod arguments;
 mod commands;
 mod failure;
-mod interrupt;
+mod heaps;
 mod output;
+mod partial;
 mod picture;
 mod progress;
 mod record;
 mod run;
+mod signals;
+mod target;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
 use commands::Command;
+use failure::Failure;
 use run::{Run, Settings};
 
 /// Exact Sprague–Grundy values, proved periods and winning moves for impartial games.
@@ -36,9 +40,9 @@ Example:
 
 fn main() -> ExitCode {
     let call = Call::parse();
-    interrupt::install();
-    match call.command.run(&Run::new(call.settings)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(),
-    }
+    signals::install();
+    let status =
+        call.command.run(&Run::new(call.settings)).map_or_else(Failure::report, |()| ExitCode::SUCCESS);
+    signals::pass_on();
+    status
 }

@@ -4,45 +4,58 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use serde::Serialize;
+use tempfile::{Builder, NamedTempFile};
 
 use crate::failure::{Failure, Outcome};
-use crate::interrupt;
+use crate::signals::{self, Leftover};
+use crate::target;
 
 pub enum Output {
     Standard,
-    /// A device or a pipe, which cannot be replaced.
-    Special(File, PathBuf),
+    /// What cannot be replaced, and is written to as it is.
+    Direct(File, PathBuf),
     /// Written beside its path, and renamed when it is whole.
     Staged(NamedTempFile, PathBuf),
+}
+
+/// The path, unless it stands for standard output.
+pub fn named(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|path| *path != Path::new("-"))
 }
 
 impl Output {
     /// Call this before the work, so that a bad path costs nothing.
     pub fn open(path: Option<&Path>) -> Outcome<Self> {
-        match path.filter(|path| *path != Path::new("-")) {
-            None => Ok(Self::Standard),
-            Some(path) => Self::open_file(path).map_err(|cause| Failure::output(path.display(), cause)),
-        }
+        Self::open_as(path, |name| (format!(".{name}."), ""))
     }
 
-    fn open_file(path: &Path) -> io::Result<Self> {
-        let existing = path.metadata().ok();
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            return Ok(Self::Special(File::options().write(true).open(path)?, path.to_owned()));
-        }
-        let path = resolved(path)?;
-        // The name holds the target's, so a name that is too long fails here.
-        let prefix = format!(".{}.", path.file_name().unwrap_or_default().display());
-        let create = |scratch: &Path| File::create_new(scratch);
-        let scratch =
-            tempfile::Builder::new().prefix(&prefix).make_in(path.parent().unwrap_or(&path), create)?;
-        if let Some(metadata) = existing {
-            File::options().write(true).open(&path)?;
-            fs::set_permissions(scratch.path(), metadata.permissions())?;
-        }
-        interrupt::note_scratch_file(scratch.path().to_owned());
-        Ok(Self::Staged(scratch, path))
+    /// The same, where `scratch_name` turns the file's name into the start and the end of the scratch file's. A name that
+    /// is too long thus fails here.
+    pub fn open_as(
+        path: Option<&Path>,
+        scratch_name: impl FnOnce(&str) -> (String, &'static str),
+    ) -> Outcome<Self> {
+        let Some(given) = named(path) else { return Ok(Self::Standard) };
+        target::spare_checkpoint(given)?;
+        let open = || {
+            let Some(path) = target::file_behind(given)? else {
+                return Ok(Self::Direct(File::options().write(true).open(given)?, given.to_owned()));
+            };
+            let (prefix, suffix) = scratch_name(&path.file_name().unwrap_or_default().to_string_lossy());
+            let create = |scratch: &Path| File::create_new(scratch);
+            let scratch = Builder::new()
+                .prefix(&prefix)
+                .suffix(suffix)
+                .make_in(path.parent().unwrap_or(&path), create)?;
+            signals::note_leftover(Leftover::Remove(scratch.path().to_owned()));
+            if let Ok(metadata) = path.metadata() {
+                File::options().write(true).open(&path)?;
+                fs::set_permissions(scratch.path(), metadata.permissions())?;
+            }
+            Ok(Self::Staged(scratch, path))
+        };
+        open().map_err(|cause| Failure::output(given.display(), cause))
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -63,8 +76,12 @@ impl Output {
             Self::Standard => {
                 buffered(&mut stdout().lock()).map_err(|cause| Failure::output("the output", cause))?
             }
-            Self::Special(mut file, path) => {
-                buffered(&mut file).map_err(|cause| Failure::output(path.display(), cause))?
+            Self::Direct(mut file, path) => {
+                let emptied =
+                    if file.metadata().is_ok_and(|file| file.is_file()) { file.set_len(0) } else { Ok(()) };
+                emptied
+                    .and_then(|()| buffered(&mut file))
+                    .map_err(|cause| Failure::output(path.display(), cause))?
             }
             Self::Staged(mut scratch, path) => {
                 let failed = |cause: io::Error| Failure::output(path.display(), cause);
@@ -74,15 +91,6 @@ impl Output {
             }
         }
     }
-}
-
-/// The path without links, whether or not the file exists yet. Its folder must.
-pub fn resolved(path: &Path) -> io::Result<PathBuf> {
-    path.canonicalize().or_else(|missing| {
-        let name = path.file_name().filter(|_| !path.to_string_lossy().ends_with(std::path::is_separator));
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        Ok(folder.canonicalize()?.join(name.ok_or(missing)?))
-    })
 }
 
 /// The file's extension, in lower case.
@@ -104,12 +112,8 @@ pub fn write_list(
     Ok(())
 }
 
-/// A number, or JSON's `null`.
-pub fn or_null(number: Option<u64>) -> String {
-    number.map_or_else(|| "null".to_owned(), |number| number.to_string())
-}
-
-/// Text as a JSON string.
-pub fn json_text(text: impl ToString) -> serde_json::Value {
-    text.to_string().into()
+/// Writes one line of JSON.
+pub fn write_json(writer: &mut dyn Write, data: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *writer, data)?;
+    writeln!(writer)
 }

@@ -1,62 +1,86 @@
-//! A period record as JSON or CSV, for `period` and `sweep`.
+//! A sweep's records as JSON lines or CSV.
 
 use std::io::{self, Write};
 
-use grundy::{Error, Finding, Pattern, PeriodReport};
+use csv::{QuoteStyle, WriterBuilder};
+use grundy::{Pattern, SweepRecord};
+use serde::Serialize;
 
-use crate::output::{json_text, or_null, write_list};
+use crate::output::write_json;
 
-pub const CSV_HEADER: &str = "rule,status,preperiod,period,saltus,exception_count,exceptions,heaps,error";
+pub const CSV_HEADER: &str = "rule,status,preperiod,period,saltus,exception_count,exceptions,heaps,error\n";
 
-pub fn status(finding: Finding) -> (&'static str, Option<Pattern>) {
-    match finding {
-        Finding::Proved(pattern, _) => ("proved", Some(pattern)),
-        Finding::Observed(pattern) => ("observed", Some(pattern)),
-        _ => ("none", None),
+pub enum Records<'a> {
+    Json(&'a mut dyn Write),
+    Csv(Box<csv::Writer<&'a mut dyn Write>>),
+}
+
+#[derive(Serialize)]
+struct Row {
+    rule: String,
+    status: &'static str,
+    preperiod: Option<u64>,
+    period: Option<u64>,
+    saltus: Option<u64>,
+    exception_count: Option<u64>,
+    exceptions: Option<String>,
+    heaps: Option<u64>,
+    error: Option<String>,
+}
+
+impl<'a> Records<'a> {
+    pub fn new(writer: &'a mut dyn Write, is_csv: bool) -> Self {
+        if !is_csv {
+            return Self::Json(writer);
+        }
+        // No style of the crate's quotes the rule 0.137 and leaves numbers bare, so text cells come quoted.
+        Self::Csv(Box::new(
+            WriterBuilder::new().has_headers(false).quote_style(QuoteStyle::Never).from_writer(writer),
+        ))
+    }
+
+    pub fn write(&mut self, record: &SweepRecord) -> io::Result<()> {
+        match self {
+            Self::Json(writer) => write_json(writer, record),
+            Self::Csv(writer) => {
+                writer.serialize(Row::new(record)).map_err(|error| match error.into_kind() {
+                    csv::ErrorKind::Io(cause) => cause,
+                    other => unreachable!("a row is flat: {other:?}"),
+                })
+            }
+        }
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        match self {
+            Self::Json(writer) => writer.flush(),
+            Self::Csv(writer) => writer.flush(),
+        }
     }
 }
 
-/// The preperiod, the period, the saltus and the number of exceptions.
-fn numbers(report: &PeriodReport) -> [Option<u64>; 4] {
-    let known =
-        |pattern: Pattern| [pattern.preperiod(), pattern.period(), pattern.saltus(), report.exception_count];
-    status(report.finding).1.map_or([None; 4], |pattern| known(pattern).map(Some))
-}
-
-pub fn write_json(
-    writer: &mut dyn Write,
-    rule: &str,
-    report: Result<&PeriodReport, &Error>,
-) -> io::Result<()> {
-    write!(writer, r#"{{"rule":{},"#, json_text(rule))?;
-    let report = match report {
-        Ok(report) => report,
-        Err(error) => {
-            let empty = r#""preperiod":null,"period":null,"saltus":null,"exception_count":null,"exceptions":[],"heaps":null"#;
-            return writeln!(writer, r#""status":"error",{empty},"error":{}}}"#, json_text(error));
+impl Row {
+    fn new(record: &SweepRecord) -> Self {
+        let report = record.report.as_ref().ok();
+        let pattern = report.and_then(|report| report.pattern());
+        let spaced = |heaps: &[u64]| heaps.iter().map(u64::to_string).collect::<Vec<_>>().join(" ");
+        Self {
+            rule: csv_text(&record.rule),
+            status: report.map_or("error", |report| report.finding.status()),
+            preperiod: pattern.map(Pattern::preperiod),
+            period: pattern.map(Pattern::period),
+            saltus: pattern.map(Pattern::saltus),
+            exception_count: pattern.and(report).map(|report| report.exception_count),
+            exceptions: report.map(|report| spaced(&report.exceptions)),
+            heaps: report.map(|report| report.heaps),
+            error: record.report.as_ref().err().map(|error| csv_text(&error.to_string())),
         }
-    };
-    let [preperiod, period, saltus, count] = numbers(report).map(or_null);
-    write!(writer, r#""status":"{}","preperiod":{preperiod},"period":{period},"#, status(report.finding).0)?;
-    write!(writer, r#""saltus":{saltus},"exception_count":{count},"exceptions":["#)?;
-    write_list(writer, &report.exceptions, ",")?;
-    writeln!(writer, r#"],"heaps":{}}}"#, report.heaps)
+    }
 }
 
-pub fn write_csv(
-    writer: &mut dyn Write,
-    rule: &str,
-    report: Result<&PeriodReport, &Error>,
-) -> io::Result<()> {
-    write!(writer, "{},", csv_text(rule))?;
-    let report = match report {
-        Ok(report) => report,
-        Err(error) => return writeln!(writer, "error,,,,,,,{}", csv_text(&error.to_string())),
-    };
-    let numbers = numbers(report).map(|number| number.map(|number| number.to_string()).unwrap_or_default());
-    write!(writer, "{},{},", status(report.finding).0, numbers.join(","))?;
-    write_list(writer, &report.exceptions, " ")?;
-    writeln!(writer, ",{},", report.heaps)
+/// How the record of this rule starts.
+pub fn opening(rule: &str, is_csv: bool) -> String {
+    if is_csv { csv_text(rule) + "," } else { format!(r#"{{"rule":{},"#, serde_json::Value::from(rule)) }
 }
 
 /// One quoted cell. An apostrophe goes before anything that a spreadsheet would run as a formula.

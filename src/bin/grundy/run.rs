@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::slice;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,11 +12,15 @@ use clap::Args;
 use grundy::{Error, GrundyTable, Natural, Options, Ruleset};
 
 use crate::failure::{Failure, Outcome, say};
-use crate::output::{Output, resolved};
+use crate::heaps::Position;
+use crate::output::{Output, named};
 use crate::progress::Bar;
-use crate::{arguments, interrupt};
+use crate::{arguments, signals, target};
 
 pub type Table = GrundyTable<Ruleset>;
+
+/// From this heap on, a closed form is used in place of a table.
+const CLOSED_FORMS_FROM: u64 = 1 << 16;
 
 #[derive(Args)]
 #[command(next_help_heading = "Resources")]
@@ -50,11 +55,11 @@ impl Subject {
         self.checkpoint.is_some()
     }
 
-    /// Opens the output, unless that would replace the checkpoint.
+    /// Opens the output, unless that would replace one of the run's own files.
     pub fn output(&self, path: Option<&Path>) -> Outcome<Output> {
-        let place = |path: Option<&Path>| resolved(path?).ok();
-        if place(path).is_some_and(|output| Some(output) == place(self.checkpoint.as_deref())) {
-            return Err(Failure::call("the output and the checkpoint are the same file"));
+        let own = [(self.checkpoint.as_deref(), "the checkpoint"), (Ruleset::file_in(&self.rule), "the set")];
+        for (input, role) in own {
+            named(path).zip(input).map_or(Ok(()), |(output, input)| target::spare(output, input, role))?;
         }
         Output::open(path)
     }
@@ -73,7 +78,7 @@ impl Run {
         }
     }
 
-    /// Runs `work` under the settings, with Ctrl-C listened for and a progress bar that counts `unit`, if one is given.
+    /// Runs `work` under the settings, with signals listened for and a progress bar that counts `unit`, if one is given.
     pub fn with_options<T>(&self, unit: Option<&'static str>, work: impl FnOnce(&Options) -> T) -> T {
         let bar = Arc::new(Bar::new(!self.0.quiet && unit.is_some(), unit.unwrap_or("")));
         let threads = self.0.threads.map_or(0, |threads| threads.get().try_into().unwrap_or(usize::MAX));
@@ -81,8 +86,8 @@ impl Run {
             let bar = bar.clone();
             move |progress| {
                 bar.update(progress);
-                interrupt::note_done(progress.done);
-                if interrupt::is_asked() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                signals::note_done(progress.done);
+                if signals::is_asked() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             }
         });
         if let Some(bytes) = self.0.memory_limit {
@@ -93,78 +98,133 @@ impl Run {
         outcome
     }
 
-    pub fn game(&self, subject: &Subject) -> Outcome<Ruleset> {
-        let game = Ruleset::resolve(&subject.rule).map_err(Failure::input)?;
-        let canonical = game.to_string();
-        if canonical != subject.rule {
-            self.note(format_args!("rule: {}", shortened(&canonical)));
+    /// The subject's game, which is to answer for these `heaps` and any within `u64`.
+    pub fn game(&self, subject: &Subject, heaps: &[Natural]) -> Outcome<Ruleset> {
+        let (game, omitted) = Ruleset::resolve_with_omissions(&subject.rule).map_err(Failure::input)?;
+        if game.to_string() != subject.rule {
+            self.note(format_args!("rule: {}", shortened(&game)));
         }
-        Ok(game)
+        self.note_omissions(Ruleset::file_in(&subject.rule), &omitted);
+        match omitted.iter().find(|member| member.to_u64().is_none()) {
+            Some(member) if heaps.iter().any(|heap| heap >= member) => Err(Failure::call(format!(
+                "a heap is large enough for the member {}, which is over the limit of {}",
+                shortened(member),
+                u64::MAX
+            ))),
+            _ => Ok(game),
+        }
     }
 
-    /// The subject's table, from its checkpoint if it has one, after `work` has grown it.
+    pub fn note_omissions(&self, file: Option<&Path>, omitted: &[Natural]) {
+        let Some(file) = file.map(Path::display) else { return };
+        let (zero, large) = omitted.split_at(omitted.partition_point(|member| member.to_u64().is_some()));
+        if !zero.is_empty() {
+            self.note(format_args!("warning: {file}: the member 0 is no move, and was left out"));
+        }
+        if let Some(least) = large.first() {
+            let (count, least) = (large.len(), shortened(least));
+            self.note(format_args!(
+                "warning: {file}: {count} member(s) beyond 2^64 − 1 were left out, from {least} on"
+            ));
+        }
+    }
+
+    /// The game's table, from the subject's checkpoint if it has one.
+    pub fn open(&self, subject: &Subject, game: Ruleset) -> Outcome<Table> {
+        let Some(path) = &subject.checkpoint else { return Ok(Table::empty(game)) };
+        let table = self.with_options(Some("heaps"), |options| {
+            Table::resume(game, path, subject.checkpoint_every, options)
+        })?;
+        if !table.has_locked_checkpoint() {
+            self.note(format_args!(
+                "warning: {} is not locked, as its file system has no locks; give it to one run only",
+                path.display()
+            ));
+        }
+        if !table.is_empty() {
+            self.note(format_args!("resuming with {} heaps", table.len()));
+        }
+        Ok(table)
+    }
+
+    /// Lets `work` grow the subject's table.
+    pub fn grow<T>(
+        &self,
+        subject: &Subject,
+        table: &mut Table,
+        work: impl FnOnce(&mut Table, &Options) -> grundy::Result<T>,
+    ) -> Outcome<T> {
+        let grow = || self.with_options(Some("heaps"), |options| work(table, options));
+        let outcome = signals::shielded(subject.has_checkpoint(), grow);
+        signals::note_done(table.len());
+        outcome.map_err(|error| match (error, &subject.checkpoint) {
+            (Error::Cancelled { done, .. }, Some(path)) => {
+                Failure::interrupted(format!("after {done} heaps, which are saved in {}", path.display()))
+            }
+            (error, _) => refusal(error, table),
+        })
+    }
+
+    /// The subject's table, after `work` has grown it.
     pub fn table_with<T>(
         &self,
         subject: &Subject,
         work: impl FnOnce(&mut Table, &Options) -> grundy::Result<T>,
     ) -> Outcome<(Table, T)> {
-        let game = self.game(subject)?;
-        let mut table = match &subject.checkpoint {
-            Some(path) => self.with_options(Some("heaps"), |options| {
-                Table::resume(game, path, subject.checkpoint_every, options)
-            })?,
-            None => Table::empty(game),
-        };
-        if !table.is_empty() {
-            self.note(format_args!("resuming with {} heaps", table.len()));
-        }
-        let grow = || self.with_options(Some("heaps"), |options| work(&mut table, options));
-        let outcome = interrupt::shielded(subject.has_checkpoint(), grow);
-        interrupt::note_done(table.len());
-        match (outcome, &subject.checkpoint) {
-            (Ok(result), _) => Ok((table, result)),
-            (Err(Error::Cancelled { done, .. }), Some(path)) => Err(Failure::interrupted(format!(
-                "after {done} heaps, which are saved in {}",
-                path.display()
-            ))),
-            (Err(error @ Error::OutOfMemory { .. }), _) if !table.is_empty() => {
-                let advice = "with a --to that fits, a proof is sought for as long as it takes";
-                Err(Failure::run(format!(
-                    "{error}\nNo period was proved in the first {} heaps; {advice}.",
-                    table.len()
-                )))
-            }
-            (Err(error), _) => Err(error.into()),
-        }
+        let mut table = self.open(subject, self.game(subject, &[])?)?;
+        self.grow(subject, &mut table, work).map(|result| (table, result))
     }
 
     /// A table that answers for heaps 0 to `last`, by itself or through a proof.
     pub fn table(&self, subject: &Subject, last: u64) -> Outcome<Table> {
-        Ok(self
-            .table_with(subject, |table, options| table.grow_until_periodic(last.saturating_add(1), options))?
-            .0)
+        let grow =
+            |table: &mut Table, options: &Options| table.grow_until_periodic(last.saturating_add(1), options);
+        self.table_with(subject, grow).map(|(table, _)| table)
     }
 
-    /// A table that answers for these heaps, where a proof is sought no further than `search_to`. Also gives the
-    /// heaps as `u64`, if the table holds them all.
-    pub fn table_for(
-        &self,
-        subject: &Subject,
-        heaps: &[Natural],
-        search_to: Option<u64>,
-    ) -> Outcome<(Table, Option<Vec<u64>>)> {
-        let largest = heaps.iter().map(|heap| heap.to_u64().unwrap_or(u64::MAX)).max().unwrap_or(0);
-        let table = self.table(subject, largest.min(search_to.unwrap_or(u64::MAX)))?;
-        let held = (largest < table.len()).then(|| heaps.iter().filter_map(Natural::to_u64).collect());
-        Ok((table, held))
+    /// A table that has the value of each heap. A closed form gives a value and a move, but not `all_moves`.
+    pub fn table_for(&self, position: &Position, all_moves: bool) -> Outcome<Table> {
+        let Position { subject, heaps, to } = position;
+        let mut table = self.open(subject, self.game(subject, heaps)?)?;
+        let is_open = |heap: &&Natural| {
+            all_moves
+                || **heap < CLOSED_FORMS_FROM.into()
+                || table.large_value(slice::from_ref(heap)).is_err()
+        };
+        let largest =
+            heaps.iter().filter(is_open).map(|heap| heap.to_u64().unwrap_or(u64::MAX)).max().unwrap_or(0);
+        let len = largest.min(to.unwrap_or(u64::MAX)).saturating_add(1);
+        if !self.grow(subject, &mut table, |table, options| table.grow_until_periodic(len, options))?
+            && (all_moves && largest >= table.len() || table.large_value(heaps).is_err())
+        {
+            return Err(Failure::run(format!(
+                "a heap lies beyond the {} computed, and they prove no period",
+                table.len()
+            )));
+        }
+        Ok(table)
     }
 }
 
-pub fn unproved(table: &Table) -> Failure {
-    Failure::run(format!("a heap lies beyond the {} computed, and they prove no period", table.len()))
+/// A lack of memory is only the second cause of a refusal: the first is that no period stands in for the heaps.
+pub fn refusal(error: Error, table: &Table) -> Failure {
+    let rule = shortened(table.game());
+    match error {
+        Error::OutOfMemory { .. } if !table.can_prove_period() => {
+            Failure::run(format!("no period of {rule} can be proved here, and without one {error}"))
+        }
+        Error::OutOfMemory { .. } => {
+            let searched =
+                if table.is_empty() { String::new() } else { format!(" in the first {} heaps", table.len()) };
+            Failure::run(format!("no period of {rule} is proved{searched}, and without one {error}"))
+                .and("With a --to that fits, a proof is sought for as long as it takes.")
+        }
+        _ => error.into(),
+    }
 }
 
-/// A rule cut to a length that suits a title or a message.
-pub fn shortened(rule: &str) -> String {
-    rule.char_indices().nth(60).map_or_else(|| rule.to_owned(), |(end, _)| format!("{}…", &rule[..end]))
+/// A rule or a number, cut to a length that suits a title or a message.
+pub fn shortened(whole: &impl Display) -> String {
+    let whole = whole.to_string();
+    format!("{whole:.60}{}", if whole.len() > 60 { "…" } else { "" })
 }

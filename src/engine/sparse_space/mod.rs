@@ -160,3 +160,44 @@ impl Engine for SparseSpace {
         24
     }
 }
+
+/// The values would be right even if the plain engine did all the work, so these tests look at who did it.
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::spelling::code;
+    use crate::run::budget::Budget;
+    use crate::run::workers::Workers;
+
+    /// Also returns the looks at the clock, which count the work.
+    fn grown(rule: &str, len: usize, threads: usize) -> (SparseSpace, usize) {
+        let (mut engine, mut looks) = (SparseSpace::new(&code::parse(rule).unwrap()), 0);
+        let mut watcher = |_: usize, _: &Cells| {
+            looks += 1;
+            Ok(())
+        };
+        let (mut budget, mut workers) = (Budget::default(), Workers::eager(threads));
+        engine
+            .grow(&mut Cells::default(), len, &mut Job::new(&mut budget, &mut workers, &mut watcher))
+            .unwrap();
+        assert_eq!(engine.tagged, len, "{rule}");
+        (engine, looks)
+    }
+
+    #[test]
+    fn sparse_spaces_are_found_and_make_the_work_linear() {
+        // The counts that `rare_values` gives, less the empty heap where that is rare.
+        for (rule, rare_heaps) in [("0.161", 488), ("0.106", 15)] {
+            let ((engine, looks), (_, half)) = (grown(rule, 200_000, 1), grown(rule, 100_000, 1));
+            assert_eq!(engine.rare_heaps.unwrap().list.len(), rare_heaps, "{rule}");
+            assert!(!engine.learned[tags::RARE_CLASS][0].list.is_empty(), "{rule}");
+            assert!(2 * looks < 5 * half, "{rule}: {half} looks, then {looks}");
+        }
+    }
+
+    #[test]
+    fn without_a_sparse_space_the_helpers_scout() {
+        let (engine, _) = grown("0.06", 20_000, 3);
+        assert!(engine.rare_heaps.is_none() && engine.scouted.len() > 1);
+    }
+}

@@ -133,6 +133,7 @@ impl SparseSpace {
             self.cover(job.level, first, Reach::Near, rows);
         }
         self.rows = rows;
+        job.owe(depth * self.anchors().map(Anchors::cycles).sum::<usize>() / 2);
         Ok(())
     }
 }

@@ -8,6 +8,7 @@ use fearless_simd::Level;
 use super::anchors::{Anchors, Reach};
 use super::settle::Row;
 use super::tags::UNKNOWN;
+use super::witness::PAIRS_PER_STEP;
 use super::{PADDING, SparseSpace};
 use crate::cells::Cells;
 use crate::engine::Job;
@@ -36,6 +37,7 @@ impl SparseSpace {
         while cells.len() < end.min(self.next_plan) {
             let heaps = cells.len()..end.min(cells.len() + round_len);
             let steps = self.steps(heaps.len(), start);
+            let lookups = heaps.len() * (self.rules.splits.len() + self.rules.singles.len()) * self.stride();
             // The width of a row is a constant in the code that takes the mex.
             match self.tagging.span / 64 {
                 1 => self.round::<1>(heaps, threads, cells, job),
@@ -47,7 +49,7 @@ impl SparseSpace {
                 _ => self.round::<64>(heaps, threads, cells, job),
             }?;
             job.workers.note(steps);
-            job.spend(steps, cells)?;
+            job.spend(steps + lookups, cells)?;
         }
         self.learned.iter_mut().flatten().for_each(|anchors| anchors.age(cells.len() - start, cells.len()));
         Ok(())
@@ -143,13 +145,14 @@ impl SparseSpace {
         }
     }
 
-    fn anchors(&self) -> impl Iterator<Item = &Anchors> {
+    pub(super) fn anchors(&self) -> impl Iterator<Item = &Anchors> {
         self.rare_heaps.iter().chain(self.learned.iter().flatten())
     }
 
     /// Roughly the steps that this many heaps take, in a table of `len`.
     fn steps(&self, heaps: usize, len: usize) -> usize {
-        let scans = if self.rare_heaps.is_some() { 0 } else { len * self.rules.splits.len() / 16 };
+        let scans =
+            if self.rare_heaps.is_some() { 0 } else { len / 2 * self.rules.splits.len() / PAIRS_PER_STEP };
         heaps * (self.anchors().map(Anchors::cycles).sum::<usize>() / 2 + scans + 32)
     }
 }

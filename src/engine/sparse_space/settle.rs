@@ -7,7 +7,7 @@ use fearless_simd::Level;
 
 use super::anchors::Anchors;
 use super::tags::{self, COMMON_CLASS, RARE, RARE_CLASS};
-use super::witness::Scouted;
+use super::witness::{PAIRS_PER_STEP, Scouted};
 use super::{PADDING, Rules, SparseSpace};
 use crate::cells::Cells;
 use crate::engine::Job;
@@ -120,6 +120,9 @@ impl SparseSpace {
         let mut options = self.all_known_options(heap, rows);
         if first_hole(options[COMMON_CLASS]) >= self.width {
             self.pair_rare_heaps(heap, &mut options);
+            job.owe(
+                self.rare_heaps.as_ref().map_or(0, |anchors| anchors.list.len()) * self.rules.splits.len(),
+            );
         }
         let into_round = heap - self.tagged;
         let Scouted { witnesses, absent } =
@@ -135,10 +138,12 @@ impl SparseSpace {
             if let Some(witness) = witnesses.next().or_else(scan) {
                 insert(&mut options, witness.tag);
                 insert(&mut rows[rows.len() - 1 - witness.place], witness.tag);
+                job.owe(witness.scanned / PAIRS_PER_STEP + 32 + WORDS);
                 self.learn(heap, block_start, witness);
                 continue;
             }
             if let Some(Anchors { list, .. }) = self.rare_heaps.as_mut().filter(|_| !is_common) {
+                job.owe(heap / 2 * self.rules.splits.len() / PAIRS_PER_STEP);
                 job.budget.reserve_more(list, 1)?;
                 list.push(tags::anchor(heap, tag, COMMON_CLASS));
             }

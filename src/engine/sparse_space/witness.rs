@@ -6,6 +6,9 @@ use super::tags::{self, RARE};
 use super::{PADDING, SparseSpace};
 use crate::engine::kernels::{PAGE, find_pair};
 
+/// What a scan gets through in about a nanosecond.
+pub(super) const PAIRS_PER_STEP: usize = 8;
+
 /// A move from some heap: take `place` tokens, and split the rest with `small` as the smaller part.
 #[derive(Clone, Copy)]
 pub(super) struct Witness {
@@ -13,7 +16,7 @@ pub(super) struct Witness {
     pub(super) place: usize,
     small: usize,
     /// The pairs that were scanned to find it.
-    scanned: usize,
+    pub(super) scanned: usize,
 }
 
 /// What a helper thread found out about a heap before its turn, from the heaps known at the start of the round.

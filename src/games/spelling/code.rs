@@ -28,6 +28,14 @@ pub(super) fn with_decimal_comma(text: &str) -> Option<String> {
     (before.len() == 1 && !one_list).then(|| format!("{before}.{after}"))
 }
 
+/// A code without the bold face and the point that TeX or Markdown give it, if it has either.
+pub(super) fn without_markup(text: &str) -> Option<String> {
+    let wrappers = [("\\mathbf{", "}"), ("\\textbf{", "}"), ("**", "**")];
+    let inner = wrappers.into_iter().find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close));
+    (inner.is_some() || text.contains("\\cdot"))
+        .then(|| inner.unwrap_or(text).replace("{\\cdot}", ".").replace("\\cdot", "."))
+}
+
 /// What `digits…` might go on as: its last digit repeating, its last two, all of them, or none.
 pub(super) fn continuations(digits: &str) -> Vec<String> {
     let Some((before, after)) = digits.split_once(POINTS).filter(|(_, after)| after.is_ascii()) else {
@@ -40,11 +48,15 @@ pub(super) fn continuations(digits: &str) -> Vec<String> {
 
 pub(crate) fn parse(text: &str) -> Result<Code, String> {
     let (before, after) = text.split_once(POINTS).ok_or("a code has a point, as in 0.137")?;
+    // Tables pad the digit before the point with zeros, and typesetters put space around the point.
+    let (before, after) = (before.trim_end(), after.trim_start());
     if before.is_empty() && after.is_empty() {
         return Err("it has no digits".to_owned());
     }
     let first = match read(before)? {
-        (digits, None) if digits.len() <= 1 => digits.first().copied().unwrap_or_default(),
+        (digits, None) if digits.iter().rev().skip(1).all(|digit| digit.bits == 0) => {
+            digits.last().copied().unwrap_or_default()
+        }
         _ => return Err("one digit stands before the point, as in 0.137 or 4.0".to_owned()),
     };
     if first.leaves(0) || first.leaves(1) {

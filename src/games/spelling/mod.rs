@@ -7,12 +7,16 @@ pub(crate) mod set;
 use crate::error::{Error, Result, excerpt};
 use crate::limits::LINE_BYTES;
 use crate::spec::{Set, Spec};
+use crate::text::lines::NOT_TEXT;
 
 pub(crate) fn parse(rule: &str) -> Result<Spec> {
     if rule.len() > LINE_BYTES {
         return Err(Error::rule(rule, format!("it is over the limit of {LINE_BYTES} bytes")));
     }
-    let text = rule.trim();
+    if rule.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(Error::rule(rule, NOT_TEXT));
+    }
+    let text = rule.trim().trim_matches('$').trim();
     let spec = match text.split_once(':') {
         Some((family, body)) => prefixed(family, body.trim()),
         None => {
@@ -49,11 +53,20 @@ fn unprefixed(text: &str) -> Result<Spec, String> {
     if text.is_empty() {
         return Err("it is empty; try 0.137, sub:squares or nondivisor".to_owned());
     }
-    let list = text.strip_prefix(['S', 's']).map_or(text, |rest| rest.trim_start_matches([' ', '=']));
-    if list.starts_with(['(', '{', '[']) {
-        return finite(list);
+    let (name, list) =
+        text.split_at(text.find(|symbol: char| !symbol.is_alphabetic() && symbol != '-').unwrap_or(0));
+    let list = list.trim_start_matches([' ', '=']);
+    if list.trim_start_matches('\\').starts_with(['(', '{', '[']) {
+        match names::fold(name).as_str() {
+            "" | "s" | "sub" | "subtract" | "subtraction" => return finite(list),
+            "allbut" => return set::parse(list).map(Spec::AllBut),
+            _ => {}
+        }
     }
     if let Some(code) = code::with_decimal_comma(text).filter(|code| code.starts_with('0')) {
+        return code::parse(&code).map(Spec::Code);
+    }
+    if let Some(code) = code::without_markup(text) {
         return code::parse(&code).map(Spec::Code);
     }
     if code::has_point(text) && !text.contains("..") {
@@ -85,7 +98,19 @@ fn readings(text: &str) -> Option<Vec<String>> {
     (readings.len() > 1).then_some(readings)
 }
 
-/// The error for a valid rule that is parsed as the wrong family.
-pub(crate) fn wrong_family(rule: &str, family: &str) -> Error {
-    Error::rule(rule, format!("it is not {family}; a `Ruleset` takes any built-in game"))
+/// Implements `FromStr` for a family, which takes the rules that match a pattern and is called `$what` in the error.
+macro_rules! parse_family {
+    ($family:ty, $what:literal, $spec:pat $(if $guard:expr)? => $game:expr) => {
+        impl std::str::FromStr for $family {
+            type Err = $crate::error::Error;
+
+            fn from_str(rule: &str) -> $crate::error::Result<Self> {
+                match $crate::games::spelling::parse(rule)? {
+                    $spec $(if $guard)? => Ok($game),
+                    _ => Err(Self::Err::rule(rule, concat!("it is not ", $what, "; a `Ruleset` takes any built-in game"))),
+                }
+            }
+        }
+    };
 }
+pub(super) use parse_family;

@@ -6,6 +6,7 @@ use crate::spec::{Set, Spec};
 /// A game that can be asked for by name. [`Ruleset::named`](crate::Ruleset::named) lists them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct NamedGame {
     /// The name, which parses in any case and with any apostrophes, hyphens or spaces.
     pub name: &'static str,
@@ -19,9 +20,9 @@ const fn named(name: &'static str, rule: &'static str, oeis: Option<&'static str
     NamedGame { name, rule, oeis }
 }
 
-pub(crate) const GAMES: [NamedGame; 17] = [
+pub(crate) const GAMES: [NamedGame; 19] = [
     named("Nim", "0.[3]", None),
-    named("Kayles", "0.77", None),
+    named("Kayles", "0.77", Some("A002186")),
     named("Dawson's Chess", "0.137", Some("A002187")),
     named("Dawson's Kayles", "0.07", None),
     named("Treblecross", "0.007", None),
@@ -31,12 +32,14 @@ pub(crate) const GAMES: [NamedGame; 17] = [
     named("Subtract-a-square", "sub:squares", Some("A014586")),
     named("Subtract-a-cube", "sub:cubes", None),
     named("Subtract-a-triangular-number", "sub:triangular", None),
-    named("Subtract-a-Fibonacci-number", "sub:fibonacci", None),
+    named("Subtract-a-Fibonacci-number", "sub:fibonacci", Some("A014588")),
     named("Subtract-a-factorial", "sub:factorials", Some("A014587")),
     named("Subtract-a-prime", "sub:primes", Some("A014589")),
     named("Subtract-a-power-of-2", "sub:powers-of-2", None),
     named("SALIQUANT", "nondivisor", None),
     named("NONTOTIENT", "nontotient", None),
+    named("Guiles", "0.15", None),
+    named("Couples-are-Forever", "0.6", None),
 ];
 
 /// Each infinite set, its canonical name, and its other names as [`fold`] leaves them.

@@ -5,28 +5,34 @@ use std::sync::Arc;
 use crate::error::excerpt;
 use crate::limits::SET_MEMBERS;
 use crate::number::natural::parse_u64;
+use crate::text::list;
 
 pub(super) fn parse(text: &str) -> Result<Arc<[u64]>, String> {
-    let bracketed = |(open, close): (char, char)| text.strip_prefix(open)?.strip_suffix(close);
-    let list = [('(', ')'), ('{', '}'), ('[', ']')].into_iter().find_map(bracketed).unwrap_or(text);
+    let (body, closers) = list::open(text);
+    let body = list::close(body, &closers).ok_or("its brackets do not match")?;
     let mut members: Vec<u64> = Vec::new();
-    let separator = |symbol: char| symbol == ',' || symbol == ';' || symbol.is_whitespace();
-    for item in list.split(separator).filter(|item| !item.is_empty()) {
-        if item.contains("...") || item.contains('…') {
-            return Err("an ellipsis does not say how the set goes on; write a range such as 1..9".to_owned());
-        }
-        let (first, last) = match item.split_once("..") {
-            Some((first, last)) => (member(first)?, member(last.strip_prefix('=').unwrap_or(last))?),
-            None => member(item).map(|only| (only, only))?,
-        };
-        let beyond_first =
-            last.checked_sub(first).ok_or_else(|| format!("the range {item} runs backwards"))?;
-        if beyond_first >= (SET_MEMBERS - members.len()) as u64 {
-            return Err(too_many());
-        }
-        members.extend(first..=last);
+    for line in body.lines() {
+        list::items(line)?.try_for_each(|item| add(item, &mut members))?;
     }
     checked(members)
+}
+
+/// Adds a member, or a range of them.
+pub(crate) fn add(item: &str, members: &mut Vec<u64>) -> Result<(), String> {
+    if item.contains("...") || item.contains('…') || item.ends_with("dots") {
+        return Err("an ellipsis does not say how the set goes on; write a range such as 1..9".to_owned());
+    }
+    let (first, last) = match item.split_once("..") {
+        Some((first, last)) => (member(first)?, member(last.strip_prefix('=').unwrap_or(last))?),
+        None if item.is_empty() => return Ok(()),
+        None => member(item).map(|only| (only, only))?,
+    };
+    let beyond_first = last.checked_sub(first).ok_or_else(|| format!("the range {item} runs backwards"))?;
+    if beyond_first >= SET_MEMBERS.saturating_sub(members.len()) as u64 {
+        return Err(too_many());
+    }
+    members.extend(first..=last);
+    Ok(())
 }
 
 fn member(text: &str) -> Result<u64, String> {
@@ -54,7 +60,7 @@ pub(crate) fn checked(members: impl IntoIterator<Item = u64>) -> Result<Arc<[u64
     }
 }
 
-fn too_many() -> String {
+pub(crate) fn too_many() -> String {
     format!("the set is over the limit of {SET_MEMBERS} members")
 }
 

@@ -5,19 +5,23 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use grundy::{Alignment, Difference, Error, Terms};
+use grundy::{Alignment, Difference, Error, Options, Terms};
+use serde::Serialize;
 
 use super::zeros::Found;
 use crate::arguments;
 use crate::failure::{Failure, Outcome};
-use crate::output::Output;
-use crate::run::{Run, Subject};
+use crate::output::{Output, write_json};
+use crate::run::{Run, Subject, Table};
+
+/// Heaps past the first term's that a search for an alignment may always compute.
+const LEAST_SEARCH: u64 = 1_024;
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
     subject: Subject,
-    /// A b-file, a table of two columns or a bare list; - for standard input
+    /// A b-file, a table, a list or an OEIS entry; - for standard input
     file: PathBuf,
     /// Compare a(i) with G(K·i + S)
     #[arg(long, value_name = "K", default_value = "1", value_parser = arguments::positive, conflicts_with = "zeros")]
@@ -28,10 +32,39 @@ pub struct Arguments {
     /// Compare the terms with the heaps of value 0
     #[arg(long)]
     zeros: bool,
+    /// The index of the first term [default: the file's own, or 0]
+    #[arg(long, value_name = "I", value_parser = arguments::count)]
+    offset: Option<u64>,
+    /// Print JSON, with the number of terms that differ
+    #[arg(long)]
+    json: bool,
 }
 
-/// The first difference in words, and the options under which there would be none.
-type Mismatch = (String, Option<String>);
+#[derive(Serialize)]
+struct Record {
+    terms: usize,
+    differences: usize,
+    first: Option<u64>,
+}
+
+impl Record {
+    fn new(terms: &Terms, mut differences: impl Iterator<Item = Difference>) -> Self {
+        let first = differences.next().map(|difference| difference.index);
+        Self {
+            terms: terms.as_slice().len(),
+            differences: differences.count() + usize::from(first.is_some()),
+            first,
+        }
+    }
+}
+
+fn print(line: String) -> Outcome {
+    Output::Standard.write(|writer| writeln!(writer, "{line}"))
+}
+
+fn last_index(terms: &Terms) -> u64 {
+    terms.offset() + (terms.as_slice().len() as u64 - 1) * terms.step().get()
+}
 
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
@@ -40,67 +73,105 @@ impl Arguments {
             false => Terms::from_file(&self.file),
         };
         let terms = terms.map_err(Failure::input)?;
-        let mismatch =
+        let terms = if let Some(offset) = self.offset { terms.with_offset(offset)? } else { terms };
+        let record =
             if self.zeros { self.compare_zeros(run, &terms)? } else { self.compare_values(run, &terms)? };
-        let written = Output::Standard.write(|writer| match &mismatch {
-            None => {
-                let count = terms.as_slice().len() as u64;
-                writeln!(
-                    writer,
-                    "All {count} terms agree: a({}) to a({}).",
-                    terms.offset(),
-                    terms.offset() + (count - 1)
-                )
-            }
-            Some((difference, None)) => writeln!(writer, "{difference}"),
-            Some((difference, Some(options))) => {
-                writeln!(writer, "{difference}\nEvery term agrees with {options}")
-            }
-        });
-        // A closed pipe must not turn a difference into a success.
-        mismatch.map_or(written, |_| Err(Failure::run(format!("{} does not match", self.file.display()))))
+        let written = match record.first {
+            _ if self.json => Output::Standard.write(|writer| write_json(writer, &record)),
+            None => print(format!(
+                "All {} terms agree: a({}) to a({}).",
+                record.terms,
+                terms.offset(),
+                last_index(&terms)
+            )),
+            Some(_) => Ok(()),
+        };
+        // A closed pipe must not turn a difference into a success, so no failure to print one counts.
+        record.first.map_or(written, |_| Err(Failure::run(format!("{} does not match", self.file.display()))))
     }
 
-    fn compare_values(&self, run: &Run, terms: &Terms) -> Outcome<Option<Mismatch>> {
+    /// Without `--json` it stops at the first difference, and prints it.
+    fn compare_values(&self, run: &Run, terms: &Terms) -> Outcome<Record> {
         let alignment = Alignment::new(self.step, self.shift);
-        let (_, mismatch) = run.table_with(&self.subject, |table, options| {
-            let Some(Difference { index, term, expected, .. }) = terms.compare(table, alignment, options)?
-            else {
-                return Ok(None);
+        if self.json {
+            let count = |table: &mut Table, options: &Options| {
+                Ok(Record::new(terms, terms.differences(table, alignment, options)?))
             };
-            let difference = match alignment.heap(index).zip(expected) {
+            return Ok(run.table_with(&self.subject, count)?.1);
+        }
+        let (mut table, first) =
+            run.table_with(&self.subject, |table, options| terms.compare(table, alignment, options))?;
+        if let Some(Difference { index, term, expected, .. }) = first {
+            let _ = print(match alignment.heap(index).zip(expected) {
                 Some((heap, value)) => format!("a({index}) is {term}, but G({heap}) is {value}."),
                 None => format!("a({index}) is {term}, but that index stands for no heap."),
-            };
-            let fitting = match terms.find_alignment(table, options) {
-                // The difference stands, even if a wider step cannot be afforded.
-                Err(Error::OutOfMemory { .. }) => None,
-                fitting => fitting?,
-            };
-            Ok(Some((
-                difference,
-                fitting.map(|fitting| format!("--step {} --shift {}", fitting.step, fitting.shift)),
-            )))
-        })?;
-        Ok(mismatch)
+            });
+            let fitting = run.grow(&self.subject, &mut table, |table, options| {
+                match suggest(terms, table, alignment, options) {
+                    // The difference stands, even if the search cannot be afforded.
+                    Err(Error::OutOfMemory { .. }) => Ok(None),
+                    fitting => fitting,
+                }
+            })?;
+            if let Some((Alignment { step, shift, .. }, count)) = fitting {
+                let is_all = count == terms.as_slice().len() as u64;
+                let which = if is_all {
+                    "Every term agrees".to_owned()
+                } else {
+                    format!("The first {count} terms agree")
+                };
+                let _ = print(format!("{which} with --step {step} --shift {shift}"));
+            }
+        }
+        Ok(Record::new(terms, first.into_iter()))
     }
 
-    fn compare_zeros(&self, run: &Run, terms: &Terms) -> Outcome<Option<Mismatch>> {
+    fn compare_zeros(&self, run: &Run, terms: &Terms) -> Outcome<Record> {
         let skipped = usize::try_from(self.shift)
             .map_err(|_| Failure::call("with --zeros, --shift cannot be negative"))?;
         let (first, last) = (terms.as_slice()[0], terms.as_slice().iter().copied().max().unwrap_or(0));
         let zeros = Found::new(run, &self.subject, last)?;
-        let Some(Difference { index, term, expected, .. }) = terms.compare_with(zeros.iter()?.skip(skipped))
-        else {
-            return Ok(None);
-        };
-        let difference = match expected {
-            Some(zero) => format!("a({index}) is {term}, but the zero in that place is {zero}."),
-            None => format!("a({index}) is {term}, but there is no further zero up to {last}."),
-        };
-        // Through a proof the zeros never end, so the search for the first term is bounded.
-        let before = zeros.iter()?.take(1 << 24).take_while(|&zero| zero < first).count();
-        let fits = terms.compare_with(zeros.iter()?.skip(before)).is_none();
-        Ok(Some((difference, fits.then(|| format!("--shift {before}")))))
+        let difference = terms.compare_with(zeros.iter()?.skip(skipped)).filter(|_| !self.json);
+        if let Some(Difference { index, term, expected, .. }) = difference {
+            let _ = print(match expected {
+                Some(zero) => format!("a({index}) is {term}, but the zero in that place is {zero}."),
+                None => format!("a({index}) is {term}, but there is no further zero up to {last}."),
+            });
+            // Through a proof the zeros never end, so the search for the first term is bounded.
+            let before = zeros.iter()?.take(1 << 24).take_while(|&zero| zero < first).count();
+            if terms.compare_with(zeros.iter()?.skip(before)).is_none() {
+                let _ = print(format!("Every term agrees with --shift {before}"));
+            }
+        }
+        Ok(Record::new(terms, terms.differences_from(zeros.iter()?.skip(skipped))))
     }
+}
+
+/// Seeks another alignment within twice the heaps that the `given` one spans, and computes those only with a reason:
+/// to confirm one that fits so far, or because the terms are too far off for a slip of the pen.
+fn suggest(
+    terms: &Terms,
+    table: &mut Table,
+    given: Alignment,
+    options: &Options,
+) -> grundy::Result<Option<(Alignment, u64)>> {
+    let reach = |index: u64, times: u64| {
+        given.heap(index).unwrap_or(0).saturating_mul(times).saturating_add(LEAST_SEARCH)
+    };
+    table.grow_until_periodic(reach(terms.offset(), 1), options)?;
+    let len = match terms.suggest_alignment(table) {
+        Some((fitting, _)) => {
+            fitting.heap(last_index(terms)).unwrap_or(u64::MAX).min(reach(last_index(terms), 2))
+        }
+        None => {
+            let heaps = (terms.offset()..=last_index(terms))
+                .step_by(terms.step().get() as usize)
+                .map(|index| given.heap(index));
+            let values = heaps.map_while(|heap| table.get(heap?)).take(32).zip(terms.as_slice());
+            let balance: i32 = values.map(|(value, &term)| if value.0 == term { 1 } else { -1 }).sum();
+            if balance > 0 { 0 } else { reach(terms.offset(), 2) }
+        }
+    };
+    table.grow_until_periodic(len.saturating_add(1), options)?;
+    Ok(terms.suggest_alignment(table))
 }

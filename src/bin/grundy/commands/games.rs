@@ -2,10 +2,9 @@
 
 use clap::Args;
 use grundy::Ruleset;
-use serde_json::{Value, json};
 
 use crate::failure::Outcome;
-use crate::output::Output;
+use crate::output::{Output, write_json};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -19,10 +18,7 @@ impl Arguments {
         let games = Ruleset::named().iter();
         Output::Standard.write(|writer| {
             if self.json {
-                let list: Value = games
-                    .map(|game| json!({"name": game.name, "rule": game.rule, "oeis": game.oeis}))
-                    .collect();
-                return writeln!(writer, "{list}");
+                return write_json(writer, &Ruleset::named());
             }
             let rows = games.map(|game| [game.name, game.rule, game.oeis.unwrap_or("")]);
             for [name, rule, oeis] in [["Name", "Rule", "OEIS"]].into_iter().chain(rows) {

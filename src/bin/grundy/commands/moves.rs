@@ -1,29 +1,24 @@
 //! `grundy move`
 
-use std::fmt::Display;
 use std::io::{self, Write};
 
 use clap::Args;
 use grundy::{Move, Natural};
+use serde::{Serialize, Serializer, ser};
+use serde_json::value::RawValue;
 
-use crate::arguments;
 use crate::failure::Outcome;
-use crate::output::{Output, write_list};
-use crate::run::{Run, Subject, unproved};
+use crate::heaps::Position;
+use crate::output::{Output, write_json, write_list};
+use crate::run::Run;
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
-    subject: Subject,
-    /// The heaps of the sum
-    #[arg(value_name = "HEAP", required = true)]
-    heaps: Vec<Natural>,
+    position: Position,
     /// List every winning move
     #[arg(long)]
     all: bool,
-    /// Seek a proof up to this heap, however long that takes
-    #[arg(long, value_name = "N", value_parser = arguments::count)]
-    to: Option<u64>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -31,50 +26,54 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
-        let (table, held) = run.table_for(&self.subject, &self.heaps, self.to)?;
-        let sum = &self.heaps;
-        if let Some(sum) = &held {
-            self.answer(table.value_of_sum(sum)?, || table.winning_move(sum), || table.winning_moves(sum))
-        } else if let Some(period) = table.proved_period() {
-            self.answer(
-                period.large_value(sum),
-                || Ok(period.large_winning_move(sum)),
-                || period.large_winning_moves(sum),
-            )
-        } else {
-            let period = table.proved_arithmetic_period().ok_or_else(|| unproved(&table))?;
-            self.answer(
-                period.large_value(sum),
-                || Ok(period.large_winning_move(sum)),
-                || period.large_winning_moves(sum),
-            )
-        }
-    }
-
-    fn answer<P: Display>(
-        &self,
-        value: impl Display,
-        one: impl FnOnce() -> grundy::Result<Option<Move<P>>>,
-        all: impl FnOnce() -> grundy::Result<Vec<Move<P>>>,
-    ) -> Outcome {
-        let moves = if self.all { all()? } else { one()?.into_iter().collect() };
-        Output::Standard.write(|writer| {
-            if self.json { write_json(writer, value, &moves) } else { describe(writer, value, &moves) }
+        let (table, sum) = (run.table_for(&self.position, self.all)?, &self.position.heaps);
+        let value = table.large_value(sum)?;
+        let moves = match self.all {
+            true => run.with_options(None, |options| table.large_winning_moves(sum, options))?,
+            false => table.large_winning_move(sum)?.into_iter().collect(),
+        };
+        Output::Standard.write(|writer| match self.json {
+            true => write_json(writer, &Answer { value: Number(&value), moves: &moves }),
+            false => describe(writer, &value, &moves),
         })
     }
 }
 
-fn write_json(writer: &mut dyn Write, value: impl Display, moves: &[Move<impl Display>]) -> io::Result<()> {
-    write!(writer, r#"{{"value":{value},"moves":["#)?;
-    for (place, Move { index, from, to, .. }) in moves.iter().enumerate() {
-        write!(writer, r#"{}{{"index":{index},"heap":{from},"to":["#, if place == 0 { "" } else { "," })?;
-        write_list(writer, to, ",")?;
-        write!(writer, "]}}")?;
+/// A natural as a JSON number, however long.
+struct Number<'a>(&'a Natural);
+
+impl Serialize for Number<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        RawValue::from_string(self.0.to_string()).map_err(ser::Error::custom)?.serialize(serializer)
     }
-    writeln!(writer, "]}}")
 }
 
-fn describe(writer: &mut dyn Write, value: impl Display, moves: &[Move<impl Display>]) -> io::Result<()> {
+#[derive(Serialize)]
+struct Answer<'a> {
+    value: Number<'a>,
+    #[serde(serialize_with = "as_numbers_and_text")]
+    moves: &'a [Move<Natural>],
+}
+
+fn as_numbers_and_text<S: Serializer>(moves: &[Move<Natural>], serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Fields<'a> {
+        index: usize,
+        heap: Number<'a>,
+        to: Vec<Number<'a>>,
+        heap_text: &'a Natural,
+        to_text: &'a [Natural],
+    }
+    serializer.collect_seq(moves.iter().map(|Move { index, from, to, .. }| Fields {
+        index: *index,
+        heap: Number(from),
+        to: to.iter().map(Number).collect(),
+        heap_text: from,
+        to_text: to,
+    }))
+}
+
+fn describe(writer: &mut dyn Write, value: &Natural, moves: &[Move<Natural>]) -> io::Result<()> {
     writeln!(
         writer,
         "The value is {value}, so the player to move {}.",

@@ -4,11 +4,12 @@ use std::io::{self, Write};
 
 use clap::Args;
 use grundy::{Finding, Nimber, Pattern, PeriodReport, Ruleset};
+use serde::Serialize;
 
+use crate::arguments;
 use crate::failure::Outcome;
-use crate::output::{Output, write_list};
+use crate::output::{Output, write_json, write_list};
 use crate::run::{Run, Subject, Table, shortened};
-use crate::{arguments, record};
 
 /// The most that is shown to a person: exceptions, rows of values, and values in a row.
 const EXCEPTIONS_SHOWN: usize = 30;
@@ -30,11 +31,22 @@ pub struct Arguments {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct Record<'a> {
+    rule: &'a Ruleset,
+    #[serde(flatten)]
+    report: &'a PeriodReport,
+}
+
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
         let (table, _) = run.table_with(&self.subject, |table, options| {
             let default = if matches!(table.game(), Ruleset::TakeAndBreak(_)) { 5_000 } else { 1_000_000 };
             let len = self.to.unwrap_or(default).saturating_add(1);
+            if self.to.is_some() {
+                // A longer checkpoint must not change the answer.
+                table.truncate(len)?;
+            }
             if self.outcomes {
                 table.grow_until_outcomes_periodic(len, options)
             } else {
@@ -43,15 +55,15 @@ impl Arguments {
         })?;
         let report = if self.outcomes { table.outcome_report() } else { table.period_report() };
         Output::Standard.write(|writer| match self.json {
-            true => record::write_json(writer, &table.game().to_string(), Ok(&report)),
+            true => write_json(writer, &Record { rule: table.game(), report: &report }),
             false => self.describe(writer, &table, &report),
         })
     }
 
     fn describe(&self, writer: &mut dyn Write, table: &Table, report: &PeriodReport) -> io::Result<()> {
-        let (rule, heaps) = (shortened(&table.game().to_string()), report.heaps);
+        let (rule, heaps) = (shortened(table.game()), report.heaps);
         let subject = if self.outcomes { "outcomes" } else { "values" };
-        let Some(pattern) = record::status(report.finding).1 else {
+        let Some(pattern) = report.pattern() else {
             return writeln!(
                 writer,
                 "{rule}: no period in the {subject} of the first {heaps} heaps (--to looks further)"

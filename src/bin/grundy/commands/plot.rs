@@ -5,17 +5,17 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use crate::failure::{Failure, Outcome};
+use crate::heaps::RangeArguments;
 use crate::output::extension;
+use crate::picture;
 use crate::run::{Run, Subject};
-use crate::{arguments, picture};
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
     subject: Subject,
-    /// The last heap
-    #[arg(long, value_name = "N", value_parser = arguments::count)]
-    to: u64,
+    #[command(flatten)]
+    range: RangeArguments,
     /// The picture, a .png or .svg file
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
@@ -41,12 +41,15 @@ impl Arguments {
             "svg" => picture::svg,
             _ => return Err(Failure::call(format!("{} must end in .png or .svg", self.output.display()))),
         };
+        let heaps = self.range.checked()?;
         let output = self.subject.output(Some(&self.output))?;
-        let table = run.table(&self.subject, self.to)?;
+        let mut table = run.table(&self.subject, heaps.to)?;
+        // A longer checkpoint must not change the picture.
+        table.truncate(heaps.to.saturating_add(1))?;
         let figure = match self.kind {
-            Kind::Values => picture::values(&table, self.to),
-            Kind::Histogram => run.with_options(None, |options| picture::histogram(&table, self.to, options)),
-            Kind::Records => picture::records(&table, self.to),
+            Kind::Values => picture::values(&table, heaps),
+            Kind::Histogram => run.with_options(None, |options| picture::histogram(&table, heaps, options)),
+            Kind::Records => picture::records(&table, heaps),
         };
         let bytes =
             render(&figure?).map_err(|cause| Failure::run(format!("cannot draw the picture: {cause}")))?;

@@ -1,22 +1,23 @@
 //! `grundy stats`
 
 use std::io::{self, Write};
+use std::num::NonZero;
 
 use clap::Args;
-use grundy::{Histogram, RareValues, Summary};
+use grundy::{Histogram, Nimber, RareValues, Ruleset, Summary};
+use serde::Serialize;
 
-use crate::arguments;
 use crate::failure::Outcome;
-use crate::output::{Output, json_text, or_null, write_list};
+use crate::heaps::{Heaps, RangeArguments};
+use crate::output::{Output, write_json};
 use crate::run::{Run, Subject, shortened};
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
     subject: Subject,
-    /// The last heap
-    #[arg(long, value_name = "N", value_parser = arguments::count)]
-    to: u64,
+    #[command(flatten)]
+    range: RangeArguments,
     /// Add each value's count and first heap
     #[arg(long)]
     histogram: bool,
@@ -25,63 +26,52 @@ pub struct Arguments {
     json: bool,
 }
 
-struct Statistics {
-    rule: String,
+#[derive(Serialize)]
+struct Statistics<'a> {
+    rule: &'a Ruleset,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    step: Option<NonZero<u64>>,
     to: u64,
-    summary: Summary,
+    sum: u128,
+    max: Nimber,
+    max_at: Option<u64>,
+    zeros: u128,
+    last_zero: Option<u64>,
+    #[serde(flatten)]
     rare: Option<RareValues>,
+    #[serde(flatten)]
     histogram: Option<Histogram>,
 }
 
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
-        let table = run.table(&self.subject, self.to)?;
-        let values = table.values_in(..=self.to)?;
-        let statistics = Statistics {
-            rule: table.game().to_string(),
-            to: self.to,
-            histogram: self
-                .histogram
-                .then(|| run.with_options(None, |options| values.histogram(options)))
-                .transpose()?,
-            summary: values.summary(),
-            rare: values.rare_values(),
-        };
+        let heaps = self.range.checked()?;
+        let table = run.table(&self.subject, heaps.to)?;
+        let values = heaps.values(&table)?;
+        let histogram = self
+            .histogram
+            .then(|| run.with_options(None, |options| values.histogram(options)))
+            .transpose()?;
+        let Summary { sum, max, max_at, zeros, last_zero, .. } = values.summary();
+        let (from, step) = heaps.is_thinned().then_some((heaps.from, heaps.step)).unzip();
+        let (rule, to, rare) = (table.game(), heaps.to, values.rare_values());
+        let statistics =
+            Statistics { rule, from, step, to, sum, max, max_at, zeros, last_zero, rare, histogram };
         Output::Standard.write(|writer| {
-            if self.json { statistics.write_json(writer) } else { statistics.describe(writer) }
+            if self.json { write_json(writer, &statistics) } else { statistics.describe(writer, heaps) }
         })
     }
 }
 
-impl Statistics {
-    fn write_json(&self, writer: &mut dyn Write) -> io::Result<()> {
-        let Summary { sum, max, zeros, .. } = self.summary;
-        let (max_at, last_zero) = (or_null(self.summary.max_at), or_null(self.summary.last_zero));
-        write!(writer, r#"{{"rule":{},"to":{},"sum":{sum},"max":{max},"#, json_text(&self.rule), self.to)?;
-        write!(writer, r#""max_at":{max_at},"zeros":{zeros},"last_zero":{last_zero}"#)?;
-        if let Some(RareValues { mask, parity, count, last, .. }) = self.rare {
-            let (parity, last) = (or_null(parity), or_null(last));
-            write!(
-                writer,
-                r#","rare_mask":{mask},"rare_parity":{parity},"rare_count":{count},"last_rare":{last}"#
-            )?;
-        }
-        if let Some(histogram) = &self.histogram {
-            write!(writer, r#","histogram":["#)?;
-            write_list(writer, &histogram.counts, ",")?;
-            write!(writer, r#"],"first":["#)?;
-            write_list(writer, histogram.first.iter().copied().map(or_null), ",")?;
-            write!(writer, "]")?;
-        }
-        writeln!(writer, "}}")
-    }
-
-    fn describe(&self, writer: &mut dyn Write) -> io::Result<()> {
+impl Statistics<'_> {
+    fn describe(&self, writer: &mut dyn Write, heaps: Heaps) -> io::Result<()> {
         let at = |which: &str, heap: Option<u64>| {
             heap.map(|heap| format!(", {which} at heap {heap}")).unwrap_or_default()
         };
-        let Summary { sum, max, max_at, zeros, last_zero, .. } = self.summary;
-        writeln!(writer, "{}, heaps 0 to {}", shortened(&self.rule), self.to)?;
+        let Self { sum, max, max_at, zeros, last_zero, .. } = *self;
+        writeln!(writer, "{}, {heaps}", shortened(self.rule))?;
         writeln!(writer, "sum      {sum}")?;
         writeln!(writer, "largest  {max}{}", at("first", max_at))?;
         writeln!(writer, "zeros    {zeros}{}", at("the last", last_zero))?;
@@ -94,7 +84,7 @@ impl Statistics {
             )?;
         }
         if let Some(Histogram { counts, first, .. }) = &self.histogram {
-            let width = self.summary.heaps.to_string().len().max("value".len());
+            let width = (u128::from(heaps.to) + 1).to_string().len().max("value".len());
             writeln!(writer, "\n{:>width$}  {:>width$}  {:>width$}", "value", "count", "first")?;
             for (value, (count, first)) in counts.iter().zip(first).enumerate() {
                 let first = first.map_or_else(|| "-".to_owned(), |heap| heap.to_string());

@@ -1,17 +1,20 @@
 //! `grundy sweep`
 
+use std::fs::remove_file;
 use std::io::{self, Write, stdin};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::{Args, ValueEnum};
 use grundy::{Error, Family, Sweep, SweepRecord};
 
 use crate::failure::{Failure, Outcome};
-use crate::output::{Output, extension};
+use crate::output::{Output, extension, named};
+use crate::record::{CSV_HEADER, Records};
 use crate::run::Run;
-use crate::{arguments, record};
+use crate::signals::{self, Leftover};
+use crate::{arguments, partial, target};
 
 /// Each record is passed on at once, unless they come so fast that this would slow the sweep.
 const FLUSHES_PER_SECOND: f64 = 5_000.0;
@@ -35,6 +38,9 @@ pub struct Arguments {
     /// Write to this file
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Go on after the records that an earlier, stopped run with this output finished
+    #[arg(long, requires = "output")]
+    resume: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -45,59 +51,122 @@ enum Format {
 
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
-        let family = match self.family.strip_prefix('@') {
+        let mut family = self.family()?;
+        let name = |output: &str| (partial::prefix(output, self.to, self.outcomes), partial::SUFFIX);
+        let mut output = Output::open_as(self.output.as_deref(), name)?;
+        let Output::Staged(scratch, path) = &mut output else {
+            if self.resume {
+                return Err(Failure::call("--resume needs a regular file for -o"));
+            }
+            return self.sweep(run, family, output, &mut 0);
+        };
+        let failed = |cause: io::Error| Failure::output(path.display(), cause);
+        scratch.write_all(self.header()).map_err(failed)?;
+        let earlier =
+            self.resume.then(|| partial::earlier(scratch.path())).transpose().map_err(failed)?.flatten();
+        let kept = scratch.path().to_owned();
+        let advice = format!(
+            "The finished records are in {}; the same call with --resume goes on from there.",
+            kept.display()
+        );
+        // From the moment that the earlier file goes, this one must stay.
+        let mut done = signals::shielded(true, || -> Outcome<u64> {
+            let take_over =
+                |earlier: &PathBuf| partial::take_over(earlier, scratch, &mut family, self.is_csv());
+            let done = earlier.as_ref().map_or(Ok(0), take_over)?;
+            scratch.disable_cleanup(true);
+            signals::note_leftover(Leftover::Mention(advice.clone()));
+            Ok(done)
+        })?;
+        if earlier.is_some() {
+            run.note(format_args!("resuming after {done} rules"));
+        } else if self.resume {
+            run.note("no stopped run with this output, --to and --outcomes was found; starting from the first rule");
+        }
+        self.sweep(run, family, output, &mut done).map_err(|failure| {
+            if done == 0 && remove_file(&kept).is_ok() { failure } else { failure.and(advice) }
+        })
+    }
+
+    fn is_csv(&self) -> bool {
+        self.format.map_or(extension(self.output.as_deref()) == "csv", |format| format == Format::Csv)
+    }
+
+    fn header(&self) -> &'static [u8] {
+        if self.is_csv() { CSV_HEADER.as_bytes() } else { b"" }
+    }
+
+    fn spare(&self, input: Option<&Path>, role: &str) -> Outcome {
+        named(self.output.as_deref())
+            .zip(input)
+            .map_or(Ok(()), |(output, input)| target::spare(output, input, role))
+    }
+
+    fn family(&self) -> Outcome<Family> {
+        let list = self.family.strip_prefix('@');
+        self.spare(list.map(Path::new), "the list of rules")?;
+        let family = match list {
             Some("-") => Family::from_reader(stdin(), "standard input"),
             Some(path) => Family::from_file(path),
             None => self.family.parse(),
         };
-        let family = family.map_err(Failure::input)?.shard(self.shard.0, self.shard.1)?;
+        Ok(family.map_err(Failure::input)?.shard(self.shard.0, self.shard.1)?)
+    }
+
+    /// Adds the records that it writes to `done`.
+    fn sweep(&self, run: &Run, family: Family, output: Output, done: &mut u64) -> Outcome {
         let sweep = Sweep::new(family, self.to.saturating_add(1));
         let sweep = if self.outcomes { sweep.outcomes() } else { sweep };
-        let is_csv =
-            self.format.map_or(extension(self.output.as_deref()) == "csv", |format| format == Format::Csv);
-        let output = Output::open(self.output.as_deref())?;
         // Records on the terminal show progress by themselves.
         let unit = (!output.is_terminal()).then_some("rules");
+        let has_header = matches!(output, Output::Staged(..));
         output.try_write(|writer| {
-            if is_csv {
-                writeln!(writer, "{}", record::CSV_HEADER)?;
-            }
-            let mut sink = Sink { writer, is_csv, started: Instant::now(), flushes: 0, errors: 0 };
-            let mut written = Ok(());
+            writer.write_all(if has_header { b"" } else { self.header() })?;
+            let mut sink = Sink {
+                records: Records::new(writer, self.is_csv()),
+                started: Instant::now(),
+                flushes: 0,
+                errors: 0,
+            };
+            let mut written = Ok(Ok(()));
             let outcome = run.with_options(unit, |options| {
                 sweep.run(options, |record| {
-                    written = sink.write(record);
-                    if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                    run.note_omissions(record.file.as_deref(), &record.omitted);
+                    written = match self.spare(record.file.as_deref(), "a set in the list") {
+                        Ok(()) => sink.write(&record).map(Ok),
+                        refused => Ok(refused),
+                    };
+                    let Ok(Ok(())) = written else { return ControlFlow::Break(()) };
+                    *done += 1;
+                    ControlFlow::Continue(())
                 })
             });
             if sink.errors > 0 {
                 run.note(format_args!("warning: {} rule(s) gave an error record", sink.errors));
             }
-            written.map(|()| match outcome {
-                Err(Error::Cancelled { done, .. }) => {
-                    Err(Failure::interrupted(format!("after {done} rules")))
-                }
+            let written = written?;
+            sink.records.flush()?;
+            Ok(written.and(match outcome {
+                Err(Error::Cancelled { .. }) => Err(Failure::interrupted(format!("after {done} rules"))),
                 outcome => outcome.map_err(Failure::input),
-            })
+            }))
         })
     }
 }
 
 struct Sink<'a> {
-    writer: &'a mut dyn Write,
-    is_csv: bool,
+    records: Records<'a>,
     started: Instant,
     flushes: u64,
     errors: u64,
 }
 
 impl Sink<'_> {
-    fn write(&mut self, record: SweepRecord) -> io::Result<()> {
+    fn write(&mut self, record: &SweepRecord) -> io::Result<()> {
         self.errors += u64::from(record.report.is_err());
-        let write = if self.is_csv { record::write_csv } else { record::write_json };
-        write(self.writer, &record.rule, record.report.as_ref())?;
+        self.records.write(record)?;
         if (self.flushes as f64) < FLUSHES_PER_SECOND * (1.0 + self.started.elapsed().as_secs_f64()) {
-            self.writer.flush()?;
+            self.records.flush()?;
             self.flushes += 1;
         }
         Ok(())

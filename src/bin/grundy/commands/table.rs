@@ -1,38 +1,30 @@
 //! `grundy table`
 
 use std::num::NonZero;
-use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use grundy::{write_bfile, write_csv, write_npy};
+use grundy::{Ruleset, Terms, Values, write_bfile, write_csv, write_npy};
+use serde::Serialize;
 
-use crate::arguments;
 use crate::failure::{Failure, Outcome};
-use crate::output::{extension, json_text, write_list};
+use crate::heaps::{Destination, Heaps, RangeArguments};
+use crate::output::{extension, write_json};
 use crate::run::{Run, Subject};
+
+/// No more terms fit an OEIS data line, even of one digit each.
+pub const MOST_IN_A_DATA_LINE: u64 = 87;
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
     subject: Subject,
-    /// The last heap
-    #[arg(long, value_name = "N", value_parser = arguments::count)]
-    to: u64,
-    /// The first heap
-    #[arg(long, value_name = "A", default_value = "0", value_parser = arguments::count)]
-    from: u64,
-    /// The distance between heaps
-    #[arg(long, value_name = "K", default_value = "1", value_parser = arguments::positive)]
-    step: NonZero<u64>,
-    /// [default: text, or what the output's extension names: csv, json or npy]
+    #[command(flatten)]
+    range: RangeArguments,
+    /// [default: text, or what the output's name says: b012345.txt, .csv, .json or .npy]
     #[arg(long)]
     format: Option<Format>,
-    /// A b-file's first index [default: A ÷ K, rounded down]
-    #[arg(long, value_name = "I", value_parser = arguments::count)]
-    offset: Option<u64>,
-    /// Write to this file
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    destination: Destination,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -42,43 +34,48 @@ enum Format {
     Csv,
     Json,
     Npy,
+    Oeis,
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    rule: &'a Ruleset,
+    from: u64,
+    step: NonZero<u64>,
+    values: Values<'a>,
 }
 
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
-        let Self { to, from, step, .. } = self;
-        let implied = Format::from_str(&extension(self.output.as_deref()), true).ok();
-        let format = self.format.or(implied).unwrap_or(Format::Text);
-        if from > to {
-            return Err(Failure::call(format!("--from {from} is beyond --to {to}")));
-        }
-        if self.offset.is_some() && format != Format::Bfile {
-            return Err(Failure::call("--offset numbers the lines of a b-file, so it needs --format bfile"));
-        }
-        let output = self.subject.output(self.output.as_deref())?;
+        let by_extension = Format::from_str(&extension(self.destination.path()), true).ok();
+        // A name alone must not cut the table down to a data line.
+        let by_extension = by_extension.filter(|&format| format != Format::Oeis).unwrap_or(Format::Text);
+        let format = self.format.unwrap_or(if self.destination.names_a_bfile() {
+            Format::Bfile
+        } else {
+            by_extension
+        });
+        let heaps = self.range.checked()?;
+        let heaps @ Heaps { from, to, step } =
+            if format == Format::Oeis { heaps.first(MOST_IN_A_DATA_LINE) } else { heaps };
+        let offset = self.destination.offset(format == Format::Bfile)?;
+        let output = self.subject.output(self.destination.path())?;
         if format == Format::Npy && output.is_terminal() {
             return Err(Failure::call("npy is binary, so give a file with -o"));
         }
         let table = run.table(&self.subject, to)?;
-        let values = table.values_in(from..=to)?.every(step);
+        let values = heaps.values(&table)?;
         output.write(|writer| match format {
             Format::Text => {
                 let width = to.to_string().len().max("heap".len());
                 writeln!(writer, "{:>width$}  value", "heap")?;
                 values.with_heaps().try_for_each(|(heap, value)| writeln!(writer, "{heap:>width$}  {value}"))
             }
-            Format::Bfile => write_bfile(writer, values, self.offset.unwrap_or(from / step)),
+            Format::Bfile => write_bfile(writer, values, offset.unwrap_or(from / step)),
             Format::Csv => write_csv(writer, values),
+            Format::Json => write_json(writer, &Record { rule: table.game(), from, step, values }),
             Format::Npy => write_npy(writer, values),
-            Format::Json => {
-                write!(
-                    writer,
-                    r#"{{"rule":{},"from":{from},"step":{step},"values":["#,
-                    json_text(table.game())
-                )?;
-                write_list(writer, values, ",")?;
-                writeln!(writer, "]}}")
-            }
+            Format::Oeis => writeln!(writer, "{}", Terms::data_line(values)),
         })
     }
 }

@@ -1,42 +1,37 @@
 //! `grundy zeros`
 
-use std::path::PathBuf;
-
 use clap::{Args, ValueEnum};
-use grundy::{Zeros, write_bfile};
+use grundy::{Error, Terms, Zeros, write_bfile};
 
-use crate::arguments;
+use super::table::MOST_IN_A_DATA_LINE;
 use crate::failure::{Failure, Outcome};
-use crate::run::{Run, Subject, Table};
+use crate::heaps::{Destination, End};
+use crate::run::{Run, Subject, Table, refusal};
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
     subject: Subject,
-    /// The last heap
-    #[arg(long, value_name = "N", value_parser = arguments::count)]
-    to: u64,
+    #[command(flatten)]
+    end: End,
     /// Print only how many there are
     #[arg(long, conflicts_with_all = ["format", "offset"])]
     count: bool,
-    /// One heap a line, or a b-file
-    #[arg(long, default_value = "text")]
-    format: Format,
-    /// A b-file's first index [default: 0]
-    #[arg(long, value_name = "I", value_parser = arguments::count)]
-    offset: Option<u64>,
-    /// Write to this file
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    /// [default: text, one heap a line, or bfile for an output named like b012345.txt]
+    #[arg(long)]
+    format: Option<Format>,
+    #[command(flatten)]
+    destination: Destination,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
     Text,
     Bfile,
+    Oeis,
 }
 
-/// The zeros of heaps 0 to some last one.
+/// The zeros up to some heap.
 pub enum Found {
     Alone(Zeros),
     InTable(Box<Table>, u64),
@@ -48,11 +43,32 @@ impl Found {
     pub fn new(run: &Run, subject: &Subject, last: u64) -> Outcome<Self> {
         match last.checked_add(1).filter(|_| !subject.has_checkpoint()) {
             Some(len) => {
-                let game = run.game(subject)?;
-                Ok(Self::Alone(run.with_options(Some("heaps"), |options| Zeros::new(game, len, options))?))
+                let game = run.game(subject, &[])?;
+                let zeros = run.with_options(Some("heaps"), |options| Zeros::new(&game, len, options));
+                zeros.map(Self::Alone).map_err(|error| refusal(error, &Table::empty(game)))
             }
             None => Ok(Self::InTable(Box::new(run.table(subject, last)?), last)),
         }
+    }
+
+    /// The first `count`, or all that there are.
+    fn first(run: &Run, subject: &Subject, count: u64) -> Outcome<Self> {
+        let searched = |zeros: grundy::Result<Zeros>| match zeros {
+            Err(error @ Error::TooFewZeros { .. }) => {
+                Ok(Err(Failure::run(error).and("--to looks as far as it says.")))
+            }
+            zeros => zeros.map(Ok),
+        };
+        let zeros = if subject.has_checkpoint() {
+            run.table_with(subject, |table, options| searched(table.first_zeros(count, options)))?.1?
+        } else {
+            let game = run.game(subject, &[])?;
+            run.with_options(Some("heaps"), |options| searched(Zeros::first(game, count, options)))??
+        };
+        if zeros.count() < count {
+            run.note(format_args!("it is proved that there are only {} below heap 2^64 − 1", zeros.count()));
+        }
+        Ok(Self::Alone(zeros))
     }
 
     pub fn iter(&self) -> Outcome<Box<dyn Iterator<Item = u64> + '_>> {
@@ -72,19 +88,27 @@ impl Found {
 
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
-        if self.offset.is_some() && self.format != Format::Bfile {
-            return Err(Failure::call("--offset numbers the lines of a b-file, so it needs --format bfile"));
-        }
-        let output = self.subject.output(self.output.as_deref())?;
-        let found = Found::new(run, &self.subject, self.to)?;
+        let format = self.format.unwrap_or(if self.destination.names_a_bfile() {
+            Format::Bfile
+        } else {
+            Format::Text
+        });
+        let offset = self.destination.offset(format == Format::Bfile)?;
+        let output = self.subject.output(self.destination.path())?;
+        let most = if format == Format::Oeis { MOST_IN_A_DATA_LINE } else { u64::MAX };
+        let found = match self.end.terms {
+            Some(count) => Found::first(run, &self.subject, count.get().min(most))?,
+            None => Found::new(run, &self.subject, self.end.to.expect("clap requires --to or --terms"))?,
+        };
         if self.count {
             let count = found.count()?;
             return output.write(|writer| writeln!(writer, "{count}"));
         }
         let mut zeros = found.iter()?;
-        output.write(|writer| match self.format {
+        output.write(|writer| match format {
             Format::Text => zeros.try_for_each(|heap| writeln!(writer, "{heap}")),
-            Format::Bfile => write_bfile(writer, zeros, self.offset.unwrap_or(0)),
+            Format::Bfile => write_bfile(writer, zeros, offset.unwrap_or(0)),
+            Format::Oeis => writeln!(writer, "{}", Terms::data_line(zeros)),
         })
     }
 }

@@ -3,68 +3,80 @@
 use grundy::{Finding, Options, Pattern, Result};
 
 use super::{AREA, Axis, Block, Figure, SHADES};
+use crate::heaps::Heaps;
 use crate::run::{Table, shortened};
 
 const DARKEST: usize = SHADES - 1;
 
-/// An axis for the whole numbers up to `largest`.
-fn linear(label: &str, largest: f64) -> Axis {
-    let margin = 0.5 + largest / 100.0;
-    Axis { label: label.to_owned(), range: -margin..largest.max(1.0) + margin, is_logarithmic: false }
+/// An axis for the whole numbers from `least` to `largest`. A short stretch of long numbers is counted from its start.
+fn linear(label: &str, least: u64, largest: u64) -> Axis {
+    let span = (largest - least).max(1);
+    let origin = if least > 1_000_000 && least / 100 > span { least } else { 0 };
+    let label = if origin > 0 { format!("{label} − {origin}") } else { label.to_owned() };
+    let (start, margin) = ((least - origin) as f64, 0.5 + span as f64 / 100.0);
+    Axis { label, origin, range: start - margin..start + span as f64 + margin, is_logarithmic: false }
 }
 
 fn logarithmic(label: &str, largest: f64) -> Axis {
-    Axis { label: label.to_owned(), range: -0.05..largest.max(10.0).log10() * 1.03, is_logarithmic: true }
+    Axis {
+        label: label.to_owned(),
+        origin: 0,
+        range: -0.05..largest.max(10.0).log10() * 1.03,
+        is_logarithmic: true,
+    }
 }
 
 fn proved_pattern(table: &Table) -> Option<Pattern> {
     if let Finding::Proved(pattern, _) = table.period_report().finding { Some(pattern) } else { None }
 }
 
-fn figure(what: &str, table: &Table, last: u64, horizontal: Axis, vertical: Axis) -> Figure {
-    let title = format!("{what} of {}, heaps 0 to {last}", shortened(&table.game().to_string()));
+fn figure(what: &str, table: &Table, heaps: Heaps, horizontal: Axis, vertical: Axis) -> Figure {
+    let title = format!("{what} of {}, {heaps}", shortened(table.game()));
     Figure { title, horizontal, vertical, marker: None, blocks: Vec::new() }
 }
 
-fn marker(pattern: Option<Pattern>, last: u64) -> Option<(f64, String)> {
-    let pattern = pattern.filter(|pattern| pattern.preperiod() <= last)?;
+fn marker(pattern: Option<Pattern>, heaps: Heaps) -> Option<(u64, String)> {
+    let pattern = pattern.filter(|pattern| (heaps.from..=heaps.to).contains(&pattern.preperiod()))?;
     Some((
-        pattern.preperiod() as f64,
+        pattern.preperiod(),
         format!("period {} proved from heap {}", pattern.period(), pattern.preperiod()),
     ))
 }
 
 /// A grid of dots, darker where more heaps fall.
-pub fn values(table: &Table, last: u64) -> Result<Figure> {
-    let largest = table.values_in(..=last)?.summary().max.0 as f64;
-    let mut figure =
-        figure("Values", table, last, linear("heap", last as f64), linear("Sprague–Grundy value", largest));
+pub fn values(table: &Table, heaps: Heaps) -> Result<Figure> {
+    let largest = heaps.values(table)?.summary().max.0;
+    let (horizontal, vertical) =
+        (linear("heap", heaps.from, heaps.to), linear("Sprague–Grundy value", 0, largest));
+    let mut figure = figure("Values", table, heaps, horizontal, vertical);
     let pattern = proved_pattern(table);
-    figure.marker = marker(pattern, last);
-    let dot = [(300, 5), (3_000, 3)].into_iter().find(|&(heaps, _)| last < heaps).map_or(2, |(_, dot)| dot);
+    figure.marker = marker(pattern, heaps);
+    let dot =
+        [(300, 5), (3_000, 3)].into_iter().find(|&(most, _)| heaps.count() <= most).map_or(2, |(_, dot)| dot);
     // Few heaps get a pixel's precision; many share a grid as coarse as the dots.
-    let pitch = if last < 3_000 { 1 } else { dot };
+    let pitch = if heaps.count() <= 3_000 { 1 } else { dot };
     let (columns, rows) = (AREA.0 / pitch, AREA.1 / pitch);
 
     // Rows of dots that nearly touch would make false stripes, so they are widened until they do.
-    let spread = if pitch > 1 && 4.0 * largest > rows as f64 { 0.5 } else { 0.0 };
+    let spread = if pitch > 1 && 4.0 * largest as f64 > rows as f64 { 0.5 } else { 0.0 };
 
     let first_heap = |column: usize| {
-        let range = &figure.horizontal.range;
+        let Axis { range, origin, .. } = &figure.horizontal;
         let heap = range.start + (range.end - range.start) * column as f64 / columns as f64;
-        (heap.ceil() as u128).min(u128::from(last) + 1)
+        (u128::from(*origin) + heap.ceil() as u128).min(u128::from(heaps.to) + 1)
     };
     let mut grid: Vec<Vec<f64>> = vec![vec![0.0; rows]; columns];
     for (column, counts) in grid.iter_mut().enumerate() {
         let (start, end) = (first_heap(column), first_heap(column + 1));
-        if start == end {
+        let Some(heaps) = (start < end).then(|| heaps.within(start as u64..=(end - 1) as u64)).flatten()
+        else {
             continue;
-        }
+        };
         // Within the period, one cycle stands for the whole column.
-        let decisive = |pattern: Pattern| pattern.preperiod().saturating_sub(start as u64) + pattern.period();
-        let sampled = pattern.map_or(u128::MAX, |pattern| decisive(pattern).into()).min(end - start);
-        let weight = (end - start) as f64 / sampled as f64;
-        for value in table.values_in(start as u64..=(start + sampled - 1) as u64)? {
+        let decisive = |pattern: Pattern| pattern.preperiod().saturating_sub(heaps.from) + pattern.period();
+        let sampled = pattern.map_or(heaps, |pattern| heaps.first(decisive(pattern)));
+        let weight = heaps.count() as f64 / sampled.count() as f64;
+        for value in sampled.values(table)? {
             let [low, high] =
                 [-spread, spread].map(|edge| figure.vertical.pixel(value.0 as f64 + edge, rows));
             counts[low..high.max(low + 1)].iter_mut().for_each(|count| *count += weight);
@@ -96,15 +108,20 @@ pub fn values(table: &Table, last: u64) -> Result<Figure> {
     Ok(figure)
 }
 
-pub fn histogram(table: &Table, last: u64, options: &Options) -> Result<Figure> {
-    let counts = table.values_in(..=last)?.histogram(options)?.counts;
+pub fn histogram(table: &Table, heaps: Heaps, options: &Options) -> Result<Figure> {
+    let counts = heaps.values(table)?.histogram(options)?.counts;
     let bin = counts.len().div_ceil(AREA.0 / 2);
     let bars: Vec<f64> = counts.chunks(bin).map(|counts| counts.iter().sum::<u128>() as f64).collect();
     let label = if bin == 1 { "heaps".to_owned() } else { format!("heaps in each bin of {bin} values") };
     let vertical =
-        Axis { range: 0.0..1.04 * bars.iter().copied().fold(1.0, f64::max), ..linear(&label, 0.0) };
-    let mut figure =
-        figure("Histogram", table, last, linear("Sprague–Grundy value", (counts.len() - 1) as f64), vertical);
+        Axis { range: 0.0..1.04 * bars.iter().copied().fold(1.0, f64::max), ..linear(&label, 0, 0) };
+    let mut figure = figure(
+        "Histogram",
+        table,
+        heaps,
+        linear("Sprague–Grundy value", 0, counts.len() as u64 - 1),
+        vertical,
+    );
     for (index, &count) in bars.iter().enumerate().filter(|(_, count)| **count > 0.0) {
         let [left, right] =
             [index, index + 1].map(|edge| figure.horizontal.pixel((edge * bin) as f64 - 0.5, AREA.0));
@@ -119,7 +136,8 @@ pub fn histogram(table: &Table, last: u64, options: &Options) -> Result<Figure> 
 }
 
 /// The last record in each column of pixels. Logarithmic axes have no place for heap 0 and value 0.
-pub fn records(table: &Table, last: u64) -> Result<Figure> {
+pub fn records(table: &Table, heaps: Heaps) -> Result<Figure> {
+    let last = heaps.to;
     let mut records: Vec<(u64, u64)> = Vec::new();
     let mut done = 0;
     for column in 1..=AREA.0 {
@@ -128,8 +146,8 @@ pub fn records(table: &Table, last: u64) -> Result<Figure> {
         } else {
             ((last as f64).powf(column as f64 / AREA.0 as f64) as u64).min(last)
         };
-        if end > done {
-            let summary = table.values_in(done + 1..=end)?.summary();
+        if let Some(heaps) = (end > done).then(|| heaps.within(done + 1..=end)).flatten() {
+            let summary = heaps.values(table)?.summary();
             let is_record = summary.max.0 > records.last().map_or(0, |&(_, value)| value);
             records.extend(summary.max_at.filter(|_| is_record).map(|heap| (heap, summary.max.0)));
             done = end;
@@ -138,8 +156,8 @@ pub fn records(table: &Table, last: u64) -> Result<Figure> {
     let largest = records.last().map_or(1, |&(_, value)| value) as f64;
     let (horizontal, vertical) =
         (logarithmic("heap", last as f64), logarithmic("largest value so far", largest));
-    let mut figure = figure("Records", table, last, horizontal, vertical);
-    figure.marker = marker(proved_pattern(table), last).map(|(heap, label)| (heap.max(1.0), label));
+    let mut figure = figure("Records", table, heaps, horizontal, vertical);
+    figure.marker = marker(proved_pattern(table), heaps).map(|(heap, label)| (heap.max(1), label));
     let around = |pixel: usize| pixel.saturating_sub(2)..pixel + 3;
     for (heap, value) in records {
         let (column, row) =

@@ -16,12 +16,14 @@ pub struct Figure {
     horizontal: Axis,
     vertical: Axis,
     /// The proved preperiod, and its label.
-    marker: Option<(f64, String)>,
+    marker: Option<(u64, String)>,
     blocks: Vec<Block>,
 }
 
 struct Axis {
     label: String,
+    /// The number that the range counts from.
+    origin: u64,
     /// In powers of ten, on a logarithmic axis.
     range: Range<f64>,
     is_logarithmic: bool,

@@ -16,6 +16,8 @@ const FONT: &str = "sans-serif";
 const SIZE: (u32, u32) = (1220, 680);
 /// The plotting area's lower left corner.
 const ORIGIN: (i32, i32) = (105, 610);
+/// The space outside the axes' names.
+const EDGE: i32 = 14;
 
 const BLUES: [RGBColor; SHADES] =
     [RGBColor(133, 178, 219), RGBColor(78, 141, 197), RGBColor(36, 99, 165), RGBColor(10, 54, 112)];
@@ -89,47 +91,49 @@ fn draw_frame<B: DrawingBackend<ErrorType: 'static>>(
     register_font(FONT, FontStyle::Normal, dejavu::sans::regular()).map_err(|_| "the font cannot be read")?;
     let style =
         |size: u32, horizontal: HPos| TextStyle::from((FONT, size)).pos(Pos::new(horizontal, VPos::Center));
-    let line = |points: &[(i32, i32)], colour: RGBColor| canvas.draw(&PathElement::new(points, colour));
     let (left, bottom) = ORIGIN;
     let (right, top) = (left + AREA.0 as i32, bottom - AREA.1 as i32);
-    let across = |number: f64| left + figure.horizontal.pixel(number, AREA.0) as i32;
+    let Figure { horizontal, vertical, .. } = figure;
 
     canvas.fill(&WHITE)?;
-    for tick in ticks(&figure.horizontal) {
-        line(&[(across(tick), top), (across(tick), bottom + 5)], GRID)?;
-        canvas.draw_text(&tick_label(tick), &style(16, HPos::Center), (across(tick), bottom + 18))?;
-    }
-    for tick in ticks(&figure.vertical) {
-        let height = bottom - 1 - figure.vertical.pixel(tick, AREA.1) as i32;
-        line(&[(left - 5, height), (right, height)], GRID)?;
-        canvas.draw_text(&tick_label(tick), &style(16, HPos::Right), (left - 9, height))?;
-    }
-    line(&[(left, top), (left, bottom), (right, bottom)], BLACK)?;
+    ChartBuilder::on(canvas)
+        .margin_top(top)
+        .margin_right(SIZE.0 as i32 - right)
+        .margin_left(EDGE)
+        .margin_bottom(EDGE)
+        .y_label_area_size(left - EDGE)
+        .x_label_area_size(SIZE.1 as i32 - bottom - EDGE)
+        .build_cartesian_2d(horizontal.range.clone(), vertical.range.clone())?
+        .configure_mesh()
+        .max_light_lines(0)
+        .bold_line_style(GRID)
+        .label_style((FONT, 16))
+        .axis_desc_style((FONT, 18))
+        .x_desc(&horizontal.label)
+        .y_desc(&vertical.label)
+        .x_labels(most_ticks(horizontal))
+        .y_labels(most_ticks(vertical))
+        .x_label_formatter(&|&place| tick_label(horizontal, place))
+        .y_label_formatter(&|&place| tick_label(vertical, place))
+        .draw()?;
     canvas.draw_text(&figure.title, &style(22, HPos::Center), ((left + right) / 2, 24))?;
-    canvas.draw_text(
-        &figure.horizontal.label,
-        &style(18, HPos::Center),
-        ((left + right) / 2, bottom + 48),
-    )?;
-    let upright = style(18, HPos::Center).transform(FontTransform::Rotate270);
-    canvas.draw_text(&figure.vertical.label, &upright, (20, (top + bottom) / 2))?;
     if let Some((heap, label)) = &figure.marker {
-        let place = across(*heap);
+        let place = left + horizontal.pixel((heap - horizontal.origin) as f64, AREA.0) as i32;
         let (side, gap) = if place < (left + right) / 2 { (HPos::Left, 6) } else { (HPos::Right, -6) };
-        line(&[(place, top - 20), (place, bottom)], MARKER)?;
+        canvas.draw(&PathElement::new([(place, top - 20), (place, bottom)], MARKER))?;
         canvas.draw_text(label, &style(16, side).color(&MARKER), (place + gap, top - 12))?;
     }
     Ok(())
 }
 
-/// At most a dozen round, whole numbers on the axis.
-fn ticks(axis: &Axis) -> Vec<f64> {
-    let steps = (0..20).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
-    let step = steps.into_iter().find(|step| axis.range.end / step < 12.0).unwrap_or(f64::MAX);
-    let places = (0..12).map(|count| f64::from(count) * step).filter(|&place| place <= axis.range.end);
-    places.map(|place| if axis.is_logarithmic { 10_f64.powf(place) } else { place }).collect()
+/// No more than there are whole numbers on the axis, so that every tick is one.
+fn most_ticks(axis: &Axis) -> usize {
+    ((axis.range.end.floor() - axis.range.start.ceil()) as usize).min(11) + 1
 }
 
-fn tick_label(number: f64) -> String {
-    if number < 1e6 { format!("{number:.0}") } else { format!("{number:.1e}").replace(".0e", "e") }
+fn tick_label(axis: &Axis, place: f64) -> String {
+    let number = if axis.is_logarithmic { 10_f64.powf(place) } else { place };
+    // Six digits tell any two ticks apart, and hide the rounding of larger ones.
+    let rounded: f64 = format!("{number:.5e}").parse().unwrap_or(number);
+    if number.abs() < 1e6 { format!("{}", number.round() as i64) } else { format!("{rounded:e}") }
 }

@@ -1,0 +1,94 @@
+//! What a line before the first row of numbers is.
+
+use super::{cell, list};
+use crate::number::natural::Natural;
+
+/// What programs write where a number is lacking.
+const MISSING: [&str; 7] = ["nan", "inf", "infinity", "null", "none", "na", "n/a"];
+
+/// The bytes in the longest line that may be a title, and the words that a list is known by.
+const LONGEST_TITLE: usize = 4_096;
+const FIRST_WORDS: usize = 16;
+
+pub(super) enum Heading {
+    /// Words without a whole number: a title or a header row.
+    Words,
+    /// Words with a whole number in them, which could be a title or a faulty row.
+    Doubtful,
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
+    let parts = line.split(|symbol: char| list::is_separator(symbol) || "\"=()[]{}".contains(symbol));
+    parts.map(|word| word.trim_end_matches(['.', ':'])).filter(|word| !word.is_empty())
+}
+
+fn is_number(word: &str) -> bool {
+    let word = word
+        .rsplit_once(':')
+        .filter(|(label, _)| !starts_like_a_number(label))
+        .map_or(word, |(_, rest)| rest);
+    let word = word.trim_start_matches(['-', '+']);
+    cell::number(word).is_ok() || word.parse::<Natural>().is_ok()
+}
+
+fn is_number_or_range(word: &str) -> bool {
+    is_number(word.split("..").next().unwrap_or(word))
+}
+
+pub(super) fn starts_like_a_number(text: &str) -> bool {
+    text.trim_start_matches(['-', '+', '.', '"']).starts_with(char::is_numeric)
+}
+
+/// `None` if the line must be read as data, be it faulty.
+pub(super) fn classify(line: &str, follows_columns: bool) -> Option<Heading> {
+    // A rule under a title, or a row of no units under a header.
+    let is_dash = |symbol: char| "-=_*~".contains(symbol) || follows_columns && list::is_separator(symbol);
+    if line.len() > 2 && line.chars().all(is_dash) {
+        return Some(Heading::Words);
+    }
+    let (first, count) = (words(line).next().filter(|_| line.len() <= LONGEST_TITLE)?, words(line).count());
+    let is_missing =
+        |word: &str| word.starts_with('#') || MISSING.iter().any(|lack| word.eq_ignore_ascii_case(lack));
+    if !line.contains(char::is_alphabetic) || count <= 2 && words(line).any(is_missing) {
+        return None;
+    }
+    if starts_like_a_number(first) {
+        // "0.137 values", but not "0 x" or "1O".
+        let is_word = |word: &str| word.len() > 1 && !word.contains(char::is_numeric);
+        return (count > 1 && !is_number_or_range(first) && words(line).skip(1).all(is_word))
+            .then_some(Heading::Words);
+    }
+    // A range is data in "S = 1..4", but not in "Table of n, a(n) for n = 0..99".
+    let numbers = words(line).map(if count <= 3 { is_number_or_range } else { is_number });
+    let runs = numbers.scan(0, |run, is_number| {
+        *run = if is_number { *run + 1 } else { 0 };
+        Some(*run)
+    });
+    match runs.max()? {
+        0 => Some(Heading::Words),
+        1..=2 => Some(Heading::Doubtful),
+        _ => None,
+    }
+}
+
+/// For a line that starts a list with a label or a bracket, as in `S = {2, 5,`: the label, what follows the brackets,
+/// and the brackets that must close it.
+pub(super) fn start_of_list(line: &str) -> Option<(&str, &str, String)> {
+    let (label, rest) = match line.split_once(['=', ':']) {
+        Some(parts) => parts,
+        None => {
+            line.split_at(line.find(['(', '{', '[']).filter(|&end| !line[..end].trim_end().contains(' '))?)
+        }
+    };
+    let (body, closers) = list::open(rest);
+    let is_list = match words(body).next() {
+        None => !closers.is_empty(),
+        Some(first) if !closers.is_empty() => is_number_or_range(first),
+        Some(_) => {
+            body.contains(list::is_separator)
+                && words(body).take(FIRST_WORDS).all(|word| word == "…" || is_number_or_range(word))
+        }
+    };
+    (is_list && label.len() <= LONGEST_TITLE && !words(label).any(is_number))
+        .then_some((label, body, closers))
+}

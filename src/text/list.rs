@@ -1,0 +1,65 @@
+//! Numbers side by side. A rule and a file share this grammar, so that a set reads the same in both.
+
+use crate::error::excerpt;
+use crate::number::natural::is_grouped;
+
+const BRACKETS: [(char, char); 3] = [('(', ')'), ('{', '}'), ('[', ']')];
+
+pub(super) fn is_separator(symbol: char) -> bool {
+    symbol == ',' || symbol == ';' || symbol.is_whitespace()
+}
+
+/// What TeX puts around brackets.
+fn is_markup(symbol: char) -> bool {
+    symbol == '\\' || symbol == '$' || symbol.is_whitespace()
+}
+
+/// The text after its opening brackets, and the brackets that must close it, from the outermost in.
+pub(crate) fn open(text: &str) -> (&str, String) {
+    let closer = |symbol: char| BRACKETS.iter().find(|pair| pair.0 == symbol).map(|pair| pair.1);
+    let body = text.trim_start_matches(|symbol| is_markup(symbol) || closer(symbol).is_some());
+    (body, text[..text.len() - body.len()].chars().filter_map(closer).collect())
+}
+
+/// The text before those brackets, if they end it or its sentence.
+pub(crate) fn close<'a>(text: &'a str, closers: &str) -> Option<&'a str> {
+    let text = if closers.is_empty() { text } else { text.trim_end_matches(['.', ',', ';', '$']) };
+    let strip = |rest: &'a str, closer: char| rest.trim_end_matches(is_markup).strip_suffix(closer);
+    Some(closers.chars().try_fold(text, strip)?.trim_end_matches(is_markup))
+}
+
+/// The items of one line. Two commas in a row give an empty one.
+pub(crate) fn items(line: &str) -> Result<impl Iterator<Item = &str>, String> {
+    refuse_grouping(line)?;
+    let parts = line.trim_matches(is_separator).split([',', ';']).filter(|_| !line.is_empty());
+    Ok(parts.flat_map(|part| part.split_whitespace().chain(part.trim().is_empty().then_some(""))))
+}
+
+/// A comma or a space may part items or group the digits of one. It could be either before a 0 and two more digits, and
+/// wherever it makes groups of three while something else parts the other items.
+pub(super) fn refuse_grouping(line: &str) -> Result<(), String> {
+    for mark in [',', ' ', '\u{A0}', '\u{202F}'] {
+        let runs =
+            line.split(|symbol| symbol != mark && is_separator(symbol)).map(|run| run.trim_matches(mark));
+        let runs = runs.filter(|run| !run.is_empty());
+        let has_others = runs.clone().nth(1).is_some();
+        for run in runs.filter(|run| run.contains(mark)) {
+            let mut pairs = run.split(mark).zip(run.split(mark).skip(1));
+            let is_padded = |group: &str| group.len() == 3 && group.starts_with('0');
+            let doubt = match is_grouped(run, mark) {
+                true if has_others || run.split(mark).any(is_padded) => Some(excerpt(run)),
+                _ => pairs
+                    .find(|&(_, group)| is_padded(group))
+                    .map(|(high, low)| format!("{high:.60}{mark}{low}")),
+            };
+            if let Some(doubt) = doubt.filter(|doubt| doubt.contains('…') || is_grouped(doubt, mark)) {
+                let apart: Vec<&str> = doubt.split(mark).map(|group| group.trim_start_matches('0')).collect();
+                let apart: Vec<&str> =
+                    apart.iter().map(|group| if group.is_empty() { "0" } else { group }).collect();
+                let (whole, apart) = (doubt.replace(mark, ""), apart.join(", "));
+                return Err(format!("{doubt:?} could be one number or several; write {whole}, or {apart}"));
+            }
+        }
+    }
+    Ok(())
+}
