@@ -53,10 +53,10 @@ pub(super) fn classify(line: &str, follows_columns: bool) -> Option<Heading> {
         return None;
     }
     if starts_like_a_number(first) {
-        // "0.137 values", but not "0 x" or "1O".
+        // "0.137 values" is a title, "3rd run" may be one, and "0 x" and "1O" are rows.
         let is_word = |word: &str| word.len() > 1 && !word.contains(char::is_numeric);
-        return (count > 1 && !is_number_or_range(first) && words(line).skip(1).all(is_word))
-            .then_some(Heading::Words);
+        let is_prose = count > 1 && !is_number_or_range(first) && words(line).skip(1).all(is_word);
+        return is_prose.then_some(if first.contains('.') { Heading::Words } else { Heading::Doubtful });
     }
     // A range is data in "S = 1..4", but not in "Table of n, a(n) for n = 0..99".
     let numbers = words(line).map(if count <= 3 { is_number_or_range } else { is_number });

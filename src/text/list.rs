@@ -1,9 +1,11 @@
 //! Numbers side by side. A rule and a file share this grammar, so that a set reads the same in both.
 
-use crate::error::excerpt;
 use crate::number::natural::is_grouped;
 
 const BRACKETS: [(char, char); 3] = [('(', ')'), ('{', '}'), ('[', ']')];
+
+/// Enough for any `u64`.
+const GROUPS_SHOWN: usize = 7;
 
 pub(super) fn is_separator(symbol: char) -> bool {
     symbol == ',' || symbol == ';' || symbol.is_whitespace()
@@ -44,21 +46,25 @@ pub(super) fn refuse_grouping(line: &str) -> Result<(), String> {
         let runs = runs.filter(|run| !run.is_empty());
         let has_others = runs.clone().nth(1).is_some();
         for run in runs.filter(|run| run.contains(mark)) {
-            let mut pairs = run.split(mark).zip(run.split(mark).skip(1));
             let is_padded = |group: &str| group.len() == 3 && group.starts_with('0');
-            let doubt = match is_grouped(run, mark) {
-                true if has_others || run.split(mark).any(is_padded) => Some(excerpt(run)),
-                _ => pairs
-                    .find(|&(_, group)| is_padded(group))
-                    .map(|(high, low)| format!("{high:.60}{mark}{low}")),
+            let mut pairs = run.split(mark).zip(run.split(mark).skip(1));
+            let groups: Vec<&str> = match pairs.find(|&(high, low)| is_grouped(high, mark) && is_padded(low))
+            {
+                padded if is_grouped(run, mark) && (has_others || padded.is_some()) => {
+                    run.split(mark).take(GROUPS_SHOWN).collect()
+                }
+                Some((high, low)) => vec![high, low],
+                None => continue,
             };
-            if let Some(doubt) = doubt.filter(|doubt| doubt.contains('…') || is_grouped(doubt, mark)) {
-                let apart: Vec<&str> = doubt.split(mark).map(|group| group.trim_start_matches('0')).collect();
-                let apart: Vec<&str> =
-                    apart.iter().map(|group| if group.is_empty() { "0" } else { group }).collect();
-                let (whole, apart) = (doubt.replace(mark, ""), apart.join(", "));
-                return Err(format!("{doubt:?} could be one number or several; write {whole}, or {apart}"));
-            }
+            let Some(apart) = groups
+                .iter()
+                .map(|group| Some(group.parse::<u16>().ok()?.to_string()))
+                .collect::<Option<Vec<_>>>()
+            else {
+                continue;
+            };
+            let (doubt, whole, apart) = (groups.join(&mark.to_string()), groups.concat(), apart.join(", "));
+            return Err(format!("{doubt:?} could be one number or several; write {whole}, or {apart}"));
         }
     }
     Ok(())

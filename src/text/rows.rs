@@ -70,7 +70,10 @@ fn numbers(reader: &mut Reader<'_, '_, impl Read>, line: String, preamble: Pream
     match width {
         _ if is_table => table(reader, line, preamble.columns, preamble.width == 2),
         1 => column(reader, line),
-        _ => wrapped(reader, line, preamble.width == width),
+        _ => {
+            let has_header = preamble.width == width && !line.ends_with(',');
+            wrapped(reader, line, has_header)
+        }
     }
 }
 
@@ -126,7 +129,8 @@ fn table(
     })?;
     let first = seen.map_or(0, |(first, _)| first);
     if reader.count == 1 && columns.is_none() && !(has_header && first == 0) {
-        let reason = "this could be two terms, or an index and a term; put the terms in braces, or add the header heap,value";
+        let reason = "this could be two terms, or an index and a term; \
+                      put the terms in braces, or add the header heap,value";
         return Err(reader.lines.fault_at(Some(first_line), reason));
     }
     Ok(Indices { first, step: step.unwrap_or(NonZero::<u64>::MIN) })
@@ -161,7 +165,8 @@ fn wrapped(reader: &mut Reader<'_, '_, impl Read>, line: String, has_header: boo
         reader.take_list(line)
     })?;
     if rows > 1 && (has_header || has_indices && (rows > 2 || step == Some(1))) {
-        let reason = "this could be a list of terms, or a table with more than two columns; put a list in braces, or keep only the index and the term";
+        let reason = "this could be a list of terms, or a table with more than two columns; \
+                      put a list in braces, or keep only the index and the term";
         return Err(reader.lines.fault_at(Some(first_line), reason));
     }
     Ok(Indices::from(0))

@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use grundy::{Natural, Values};
 
 use crate::arguments;
@@ -24,8 +24,11 @@ pub struct End {
     pub terms: Option<NonZero<u64>>,
 }
 
+/// A game and a range of its heaps.
 #[derive(Args)]
-pub struct RangeArguments {
+pub struct Stretch {
+    #[command(flatten)]
+    pub subject: Subject,
     #[command(flatten)]
     end: End,
     /// The first heap
@@ -36,9 +39,9 @@ pub struct RangeArguments {
     step: NonZero<u64>,
 }
 
-impl RangeArguments {
-    pub fn checked(&self) -> Outcome<Heaps> {
-        let Self { end: End { to, terms }, from, step } = *self;
+impl Stretch {
+    pub fn heaps(&self) -> Outcome<Heaps> {
+        let Self { end: End { to, terms }, from, step, .. } = *self;
         let by_terms = || (terms?.get() - 1).checked_mul(step.get())?.checked_add(from);
         match to.or_else(by_terms) {
             Some(to) if from <= to => Ok(Heaps { from, to, step }),
@@ -107,9 +110,12 @@ pub struct Position {
     pub to: Option<u64>,
 }
 
-/// Where a sequence goes.
+/// Where a sequence goes, and in which of the formats `F`.
 #[derive(Args)]
-pub struct Destination {
+pub struct Destination<F: ValueEnum + Send + Sync + 'static> {
+    /// [default: text, or what the output's name says, as in b012345.txt]
+    #[arg(long)]
+    pub format: Option<F>,
     /// A b-file's first index [default: A ÷ K rounded down for a table, 0 for zeros]
     #[arg(long, value_name = "I", value_parser = arguments::count)]
     offset: Option<u64>,
@@ -118,7 +124,7 @@ pub struct Destination {
     output: Option<PathBuf>,
 }
 
-impl Destination {
+impl<F: ValueEnum + Send + Sync> Destination<F> {
     pub fn path(&self) -> Option<&Path> {
         self.output.as_deref()
     }

@@ -5,17 +5,15 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use crate::failure::{Failure, Outcome};
-use crate::heaps::RangeArguments;
+use crate::heaps::Stretch;
 use crate::output::extension;
 use crate::picture;
-use crate::run::{Run, Subject};
+use crate::run::Run;
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
-    subject: Subject,
-    #[command(flatten)]
-    range: RangeArguments,
+    stretch: Stretch,
     /// The picture, a .png or .svg file
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
@@ -41,9 +39,9 @@ impl Arguments {
             "svg" => picture::svg,
             _ => return Err(Failure::call(format!("{} must end in .png or .svg", self.output.display()))),
         };
-        let heaps = self.range.checked()?;
-        let output = self.subject.output(Some(&self.output))?;
-        let mut table = run.table(&self.subject, heaps.to)?;
+        let heaps = self.stretch.heaps()?;
+        let output = self.stretch.subject.output(Some(&self.output))?;
+        let mut table = run.table(&self.stretch.subject, heaps.to)?;
         // A longer checkpoint must not change the picture.
         table.truncate(heaps.to.saturating_add(1))?;
         let figure = match self.kind {

@@ -8,16 +8,14 @@ use grundy::{Histogram, Nimber, RareValues, Ruleset, Summary};
 use serde::Serialize;
 
 use crate::failure::Outcome;
-use crate::heaps::{Heaps, RangeArguments};
+use crate::heaps::{Heaps, Stretch};
 use crate::output::{Output, write_json};
-use crate::run::{Run, Subject, shortened};
+use crate::run::{Run, shortened};
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
-    subject: Subject,
-    #[command(flatten)]
-    range: RangeArguments,
+    stretch: Stretch,
     /// Add each value's count and first heap
     #[arg(long)]
     histogram: bool,
@@ -47,8 +45,8 @@ struct Statistics<'a> {
 
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
-        let heaps = self.range.checked()?;
-        let table = run.table(&self.subject, heaps.to)?;
+        let heaps = self.stretch.heaps()?;
+        let table = run.table(&self.stretch.subject, heaps.to)?;
         let values = heaps.values(&table)?;
         let histogram = self
             .histogram

@@ -7,9 +7,9 @@ use grundy::{Ruleset, Terms, Values, write_bfile, write_csv, write_npy};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
-use crate::heaps::{Destination, Heaps, RangeArguments};
+use crate::heaps::{Destination, Heaps, Stretch};
 use crate::output::{extension, write_json};
-use crate::run::{Run, Subject};
+use crate::run::Run;
 
 /// No more terms fit an OEIS data line, even of one digit each.
 pub const MOST_IN_A_DATA_LINE: u64 = 87;
@@ -17,14 +17,9 @@ pub const MOST_IN_A_DATA_LINE: u64 = 87;
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
-    subject: Subject,
+    stretch: Stretch,
     #[command(flatten)]
-    range: RangeArguments,
-    /// [default: text, or what the output's name says: b012345.txt, .csv, .json or .npy]
-    #[arg(long)]
-    format: Option<Format>,
-    #[command(flatten)]
-    destination: Destination,
+    destination: Destination<Format>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -50,20 +45,20 @@ impl Arguments {
         let by_extension = Format::from_str(&extension(self.destination.path()), true).ok();
         // A name alone must not cut the table down to a data line.
         let by_extension = by_extension.filter(|&format| format != Format::Oeis).unwrap_or(Format::Text);
-        let format = self.format.unwrap_or(if self.destination.names_a_bfile() {
+        let format = self.destination.format.unwrap_or(if self.destination.names_a_bfile() {
             Format::Bfile
         } else {
             by_extension
         });
-        let heaps = self.range.checked()?;
+        let heaps = self.stretch.heaps()?;
         let heaps @ Heaps { from, to, step } =
             if format == Format::Oeis { heaps.first(MOST_IN_A_DATA_LINE) } else { heaps };
         let offset = self.destination.offset(format == Format::Bfile)?;
-        let output = self.subject.output(self.destination.path())?;
+        let output = self.stretch.subject.output(self.destination.path())?;
         if format == Format::Npy && output.is_terminal() {
             return Err(Failure::call("npy is binary, so give a file with -o"));
         }
-        let table = run.table(&self.subject, to)?;
+        let table = run.table(&self.stretch.subject, to)?;
         let values = heaps.values(&table)?;
         output.write(|writer| match format {
             Format::Text => {

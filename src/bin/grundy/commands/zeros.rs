@@ -17,11 +17,8 @@ pub struct Arguments {
     /// Print only how many there are
     #[arg(long, conflicts_with_all = ["format", "offset"])]
     count: bool,
-    /// [default: text, one heap a line, or bfile for an output named like b012345.txt]
-    #[arg(long)]
-    format: Option<Format>,
     #[command(flatten)]
-    destination: Destination,
+    destination: Destination<Format>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -53,12 +50,12 @@ impl Found {
 
     /// The first `count`, or all that there are.
     fn first(run: &Run, subject: &Subject, count: u64) -> Outcome<Self> {
-        let searched = |zeros: grundy::Result<Zeros>| match zeros {
-            Err(error @ Error::TooFewZeros { .. }) => {
-                Ok(Err(Failure::run(error).and("--to looks as far as it says.")))
-            }
-            zeros => zeros.map(Ok),
-        };
+        let searched =
+            |zeros: grundy::Result<Zeros>| match zeros {
+                Err(error @ Error::TooFewZeros { .. }) => Ok(Err(Failure::run(error)
+                    .and("Give --to in place of --terms to list them, or to look further."))),
+                zeros => zeros.map(Ok),
+            };
         let zeros = if subject.has_checkpoint() {
             run.table_with(subject, |table, options| searched(table.first_zeros(count, options)))?.1?
         } else {
@@ -88,7 +85,7 @@ impl Found {
 
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
-        let format = self.format.unwrap_or(if self.destination.names_a_bfile() {
+        let format = self.destination.format.unwrap_or(if self.destination.names_a_bfile() {
             Format::Bfile
         } else {
             Format::Text
