@@ -79,7 +79,7 @@ fn a_faulty_file_is_refused_with_its_line_and_cause() {
         ("a(0) = 5\n1 1\n2 1\n", Some(1), "title or data"),
         ("The first term is 5\n1\n2\n", Some(1), "title or data"),
         ("squares 1 4 9\nterms\n16\n", Some(1), "\"squares\""),
-        ("1O (a typo)\n11 1\n12 1\n", Some(1), "title or data"),
+        ("1O (typo)\n11 1\n12 1\n", Some(1), "title or data"),
         ("?\n1\n2\n", Some(1), "\"?\""),
         ("S = {2, 5,\n7", None, "not closed by }"),
         ("S = {2, 5}\n7\n", Some(2), "more follows"),

@@ -1,6 +1,6 @@
 use std::collections::{BTreeSet, HashMap};
 
-use grundy::{Error, GrundyMap, Move, Natural, Nimber, Options};
+use grundy::{Error, GrundyMap, Move, Natural, Nimber, Options, from_fn};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -184,4 +184,44 @@ fn a_list_of_moves_keeps_to_the_memory_limit() {
     assert_eq!(odd_takes.large_winning_moves(&["10^30+1".parse().unwrap()], &options).unwrap().len(), 99);
     let outcome = odd_takes.large_winning_moves(&["10^30000+1".parse().unwrap()], &options);
     assert!(matches!(outcome, Err(Error::OutOfMemory { .. })));
+}
+
+#[test]
+fn an_all_but_proof_never_takes_a_barred_amount() {
+    for rule in ["allbut:1", "allbut:2,3,7", "allbut:1,4,9"] {
+        let long = table(rule, 200);
+        let proof = long.proved_arithmetic_period().unwrap();
+        for sum in (0..200).flat_map(|heap| (heap.max(12) - 12..heap).map(move |other| [heap, other])) {
+            assert_eq!(
+                proof.winning_moves(&sum).unwrap(),
+                long.winning_moves(&sum).unwrap(),
+                "{rule} {sum:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_heap_beyond_u64_has_the_value_of_its_place_in_the_period() {
+    // 10^30 is a multiple of 20.
+    let proof = table("0.05!", 200).proved_period().unwrap();
+    assert_eq!((proof.preperiod(), proof.period()), (13, 20));
+    for heap in 20..40 {
+        assert_eq!(
+            proof.large_value(&[format!("10^30+{heap}").parse().unwrap()]),
+            proof.value(heap).0.into()
+        );
+    }
+}
+
+#[test]
+fn a_million_moves_are_listed_and_one_more_is_too_many() {
+    let with_moves = |count: usize| {
+        let pairs = || (1..1_500).flat_map(|first| (first..1_500).map(move |second| [first, second]));
+        GrundyTable::new(from_fn(move |heap: u64| pairs().take(if heap == 1_500 { count } else { 0 })), 1_501)
+            .unwrap()
+    };
+    assert_eq!(with_moves(1_000_000).winning_moves(&[1_500]).unwrap().len(), 1_000_000);
+    assert!(matches!(with_moves(1_000_001).winning_moves(&[1_500]), Err(Error::LimitExceeded { .. })));
+    assert_eq!(with_moves(1_000_001).winning_move(&[1_500]).unwrap().unwrap().to, [1, 1]);
 }

@@ -89,6 +89,8 @@ pub(super) struct SparseSpace {
     next_plan: usize,
     /// The ranks that the anchors cover. The few heaps that get beyond are settled one pair at a time.
     width: usize,
+    /// One heap in this many may get beyond. The tests let all do so.
+    beyond_width: usize,
     /// Every rare heap, unless they are too many. A common value that they do not give is no option.
     rare_heaps: Option<Anchors>,
     /// By the class of the options, then by page. With `rare_heaps`, the common class needs none.
@@ -125,6 +127,7 @@ impl SparseSpace {
             tagged: 0,
             next_plan: 0,
             width: 0,
+            beyond_width: plan::BEYOND_WIDTH,
             rare_heaps: None,
             learned: Default::default(),
             small: Default::default(),
@@ -193,6 +196,28 @@ mod tests {
             assert!(!engine.learned[tags::RARE_CLASS][0].list.is_empty(), "{rule}");
             assert!(2 * looks < 5 * half, "{rule}: {half} looks, then {looks}");
         }
+    }
+
+    #[test]
+    fn heaps_beyond_the_width_get_the_values_of_the_plain_engine() {
+        let values = |mut engine: Box<dyn Engine>| {
+            let (mut cells, mut budget, mut workers) = (Cells::default(), Budget::default(), Workers::new(1));
+            engine
+                .grow(&mut cells, 900, &mut Job::new(&mut budget, &mut workers, &mut |_, _| Ok(())))
+                .unwrap();
+            (0..900).map(|heap| cells.get(heap)).collect::<Vec<u32>>()
+        };
+        let mut beyond = 0;
+        for code in (0..512).map(|digits| code::parse(&format!("0.{digits:03o}")).unwrap()).filter(suits) {
+            let expected = values(Box::new(Partitions::new(&code)));
+            assert_eq!(
+                values(Box::new(SparseSpace { beyond_width: 1, ..SparseSpace::new(&code) })),
+                expected,
+                "{code:?}"
+            );
+            beyond += usize::from(expected.iter().any(|&value| value > 40));
+        }
+        assert!(beyond > 50, "only {beyond} codes got beyond");
     }
 
     #[test]

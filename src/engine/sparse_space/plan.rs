@@ -18,7 +18,7 @@ const STRETCH: usize = 1 << 16;
 
 /// The recent heaps that the width is fitted to, and the share of them that may lie beyond it.
 const SAMPLE: usize = 4096;
-const BEYOND_WIDTH: usize = 256;
+pub(super) const BEYOND_WIDTH: usize = 256;
 
 /// Without the list of rare heaps, what one heap's common options cost for each heap in the table and each split.
 const SEARCH_CYCLES: f64 = 0.4;
@@ -80,7 +80,7 @@ impl SparseSpace {
         recent.iter().for_each(|&tag| groups[tags::rank(tag) / 16] += 1);
         let mut beyond = 0;
         while let [_, .., last] = groups[..]
-            && (beyond + last) * BEYOND_WIDTH <= recent.len()
+            && (beyond + last) * self.beyond_width <= recent.len()
         {
             beyond += last;
             groups.pop();
