@@ -19,11 +19,6 @@ pub enum Output {
     Staged(NamedTempFile, PathBuf),
 }
 
-/// The path, unless it stands for standard output.
-pub fn named(path: Option<&Path>) -> Option<&Path> {
-    path.filter(|path| *path != Path::new("-"))
-}
-
 impl Output {
     /// Call this before the work, so that a bad path costs nothing.
     pub fn open(path: Option<&Path>) -> Outcome<Self> {
@@ -36,7 +31,7 @@ impl Output {
         path: Option<&Path>,
         scratch_name: impl FnOnce(&str) -> (String, &'static str),
     ) -> Outcome<Self> {
-        let Some(given) = named(path) else { return Ok(Self::Standard) };
+        let Some(given) = target::named(path) else { return Ok(Self::Standard) };
         target::spare_checkpoint(given)?;
         let open = || {
             let Some(path) = target::file_behind(given)? else {

@@ -5,7 +5,6 @@ use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use grundy::{Family, Ruleset};
-use tempfile::NamedTempFile;
 
 use crate::failure::{Failure, Outcome};
 use crate::record::{self, CSV_HEADER};
@@ -27,12 +26,11 @@ pub fn earlier(own: &Path) -> io::Result<Option<PathBuf>> {
     Ok(others.max_by_key(|path| path.metadata().map_or(0, |file| file.len())))
 }
 
-/// Moves the whole records of `earlier` to `own`, and takes their rules from the family. Returns their number.
-pub fn take_over(earlier: &Path, own: &mut NamedTempFile, family: &mut Family, is_csv: bool) -> Outcome<u64> {
+/// Copies the whole records of `earlier` to `own`, and takes their rules from the family. Returns their number.
+pub fn copy(earlier: &Path, own: &File, family: &mut Family, is_csv: bool) -> Outcome<u64> {
     let failed =
         |cause: io::Error| Failure::run(format!("cannot resume from {}: {cause}", earlier.display()));
-    let (mut source, mut copy) =
-        (BufReader::new(File::open(earlier).map_err(failed)?), BufWriter::new(own.as_file()));
+    let (mut source, mut copy) = (BufReader::new(File::open(earlier).map_err(failed)?), BufWriter::new(own));
     let (mut line, mut lines) = (Vec::new(), 0);
     // A crash may leave half a line, or zeros where lines should be.
     while source.read_until(b'\n', &mut line).map_err(failed)? > 0
@@ -58,9 +56,6 @@ pub fn take_over(earlier: &Path, own: &mut NamedTempFile, family: &mut Family, i
         }
         line.clear();
     }
-    copy.flush()
-        .and_then(|()| own.as_file().sync_all())
-        .and_then(|()| fs::remove_file(earlier))
-        .map_err(failed)?;
+    copy.flush().and_then(|()| own.sync_all()).map_err(failed)?;
     Ok(u64::saturating_sub(lines, is_csv.into()))
 }

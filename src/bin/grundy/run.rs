@@ -13,7 +13,7 @@ use grundy::{Error, GrundyTable, Natural, Options, Ruleset};
 
 use crate::failure::{Failure, Outcome, say};
 use crate::heaps::Position;
-use crate::output::{Output, named};
+use crate::output::Output;
 use crate::progress::Bar;
 use crate::{arguments, signals, target};
 
@@ -57,10 +57,8 @@ impl Subject {
 
     /// Opens the output, unless that would replace one of the run's own files.
     pub fn output(&self, path: Option<&Path>) -> Outcome<Output> {
-        let own = [(self.checkpoint.as_deref(), "the checkpoint"), (Ruleset::file_in(&self.rule), "the set")];
-        for (input, role) in own {
-            named(path).zip(input).map_or(Ok(()), |(output, input)| target::spare(output, input, role))?;
-        }
+        target::spare(path, self.checkpoint.as_deref(), "the checkpoint")?;
+        target::spare(path, Ruleset::file_in(&self.rule), "the set")?;
         Output::open(path)
     }
 }

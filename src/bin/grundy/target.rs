@@ -11,6 +11,11 @@ use crate::failure::{Failure, Outcome};
 /// As many links in a row as Linux follows.
 const MOST_LINKS: usize = 40;
 
+/// The path, unless it stands for standard output.
+pub fn named(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|path| *path != Path::new("-"))
+}
+
 /// The name of the regular file that `>` would write to, whether or not it exists yet. `None` if what the path leads
 /// to cannot be replaced by name: a device, a pipe, or a file that a process holds open, as `/dev/stdout` gives.
 pub fn file_behind(path: &Path) -> io::Result<Option<PathBuf>> {
@@ -40,7 +45,8 @@ pub fn file_behind(path: &Path) -> io::Result<Option<PathBuf>> {
 }
 
 /// Refuses an output that is the run's `input`, which the message calls `role`. `-` is standard input.
-pub fn spare(output: &Path, input: &Path, role: &str) -> Outcome {
+pub fn spare(output: Option<&Path>, input: Option<&Path>, role: &str) -> Outcome {
+    let Some((output, input)) = named(output).zip(input) else { return Ok(()) };
     // Opening a pipe could wait for ever, and writing to one replaces nothing.
     let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
     let name = |path: &Path| file_behind(path).ok()?;

@@ -10,7 +10,7 @@ use clap::{Args, ValueEnum};
 use grundy::{Error, Family, Sweep, SweepRecord};
 
 use crate::failure::{Failure, Outcome};
-use crate::output::{Output, extension, named};
+use crate::output::{Output, extension};
 use crate::record::{CSV_HEADER, Records};
 use crate::run::Run;
 use crate::signals::{self, Leftover};
@@ -64,21 +64,18 @@ impl Arguments {
         scratch.write_all(self.header()).map_err(failed)?;
         let earlier =
             self.resume.then(|| partial::earlier(scratch.path())).transpose().map_err(failed)?.flatten();
+        let copy = |earlier: &PathBuf| partial::copy(earlier, scratch.as_file(), &mut family, self.is_csv());
+        let mut done = earlier.as_ref().map_or(Ok(0), copy)?;
         let kept = scratch.path().to_owned();
         let advice = format!(
             "The finished records are in {}; the same call with --resume goes on from there.",
             kept.display()
         );
-        // From the moment that the earlier file goes, this one must stay.
-        let mut done = signals::shielded(true, || -> Outcome<u64> {
-            let take_over =
-                |earlier: &PathBuf| partial::take_over(earlier, scratch, &mut family, self.is_csv());
-            let done = earlier.as_ref().map_or(Ok(0), take_over)?;
-            scratch.disable_cleanup(true);
-            signals::note_leftover(Leftover::Mention(advice.clone()));
-            Ok(done)
-        })?;
-        if earlier.is_some() {
+        scratch.disable_cleanup(true);
+        signals::note_leftover(Leftover::Mention(advice.clone()));
+        if let Some(earlier) = earlier {
+            // Its records are copied, so it does no harm if it stays.
+            let _ = remove_file(earlier);
             run.note(format_args!("resuming after {done} rules"));
         } else if self.resume {
             run.note("no stopped run with this output, --to and --outcomes was found; starting from the first rule");
@@ -96,15 +93,9 @@ impl Arguments {
         if self.is_csv() { CSV_HEADER.as_bytes() } else { b"" }
     }
 
-    fn spare(&self, input: Option<&Path>, role: &str) -> Outcome {
-        named(self.output.as_deref())
-            .zip(input)
-            .map_or(Ok(()), |(output, input)| target::spare(output, input, role))
-    }
-
     fn family(&self) -> Outcome<Family> {
         let list = self.family.strip_prefix('@');
-        self.spare(list.map(Path::new), "the list of rules")?;
+        target::spare(self.output.as_deref(), list.map(Path::new), "the list of rules")?;
         let family = match list {
             Some("-") => Family::from_reader(stdin(), "standard input"),
             Some(path) => Family::from_file(path),
@@ -132,7 +123,11 @@ impl Arguments {
             let outcome = run.with_options(unit, |options| {
                 sweep.run(options, |record| {
                     run.note_omissions(record.file.as_deref(), &record.omitted);
-                    written = match self.spare(record.file.as_deref(), "a set in the list") {
+                    written = match target::spare(
+                        self.output.as_deref(),
+                        record.file.as_deref(),
+                        "a set in the list",
+                    ) {
                         Ok(()) => sink.write(&record).map(Ok),
                         refused => Ok(refused),
                     };
