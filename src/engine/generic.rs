@@ -18,7 +18,7 @@ pub(crate) fn grow<G: Game<Position: Heap>>(
     largest: &mut usize,
     job: &mut Job<'_>,
 ) -> Result<()> {
-    // A byte for each value: setting a bit must first load its word, which made each move three times as dear.
+    // A byte for each value: setting a bit must first load its word, which the benchmark `marks` shows to cost over a tenth.
     let mut reached: Vec<bool> = Vec::new();
     for heap in cells.len()..len {
         // A power of two holds every nim-sum of the values so far.
