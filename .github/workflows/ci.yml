@@ -14,6 +14,8 @@ jobs:
     timeout-minutes: 20
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # The API is compared with the released commits.
       - run: rustup default 1.95.0
       - run: .ci/run
 

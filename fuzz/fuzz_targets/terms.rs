@@ -5,9 +5,10 @@ use grundy::{Alignment, GrundyTable, Octal, Options, Terms, write_bfile};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(terms) = Terms::from_reader(bytes, "input") {
-        let mut clean = b"index term\n".to_vec();
+        let mut clean = b"heap value\n".to_vec();
         write_bfile(&mut clean, terms.as_slice().iter().copied(), terms.offset()).unwrap();
-        assert_eq!(Terms::from_reader(clean.as_slice(), "clean").unwrap(), terms);
+        let again = Terms::from_reader(clean.as_slice(), "clean").unwrap();
+        assert_eq!((again.offset(), again.as_slice()), (terms.offset(), terms.as_slice()));
         let mut table = GrundyTable::empty("0.3".parse::<Octal>().unwrap());
         terms.compare(&mut table, Alignment::default(), &Options::new()).unwrap();
     }
