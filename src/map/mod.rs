@@ -19,9 +19,8 @@ use crate::error::Error;
 /// The values of a game with any hashable positions, computed when asked for and then remembered.
 ///
 /// It uses no recursion, so play may be millions of moves deep, and its memory grows with the positions, not with
-/// their moves. The memory limit counts each position at its
-/// `size_of`; what a position owns on the heap is not seen. Every value remembered is correct, whatever error or
-/// panic came after it.
+/// their moves. The memory limit counts each position at its `size_of`; what a position owns on the heap is not seen.
+/// Every value remembered is correct, whatever error or panic came after it.
 ///
 /// ```
 /// use grundy::{GrundyMap, Nimber, from_fn};
@@ -108,6 +107,7 @@ impl<G: Game<Position: Clone + Eq + Hash>> GrundyMap<G> {
     /// # Errors
     /// As for [`value`](Self::value), and [`Error::LimitExceeded`] if there are over a million.
     pub fn winning_moves(&mut self, sum: &[G::Position]) -> Result<Vec<Move<G::Position>>> {
+        // The budget must count the map as it is once the sum is solved.
         self.value_of_sum(sum)?;
         self.moves(
             sum,

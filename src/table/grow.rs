@@ -55,7 +55,8 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
     /// proves one. Either way, [`values_in`](Self::values_in) then answers for all of `0..len`.
     ///
     /// The table may end up somewhat longer than the proof needs. If `len` heaps would not fit in memory, a proof
-    /// is sought for a fixed amount of work, a few seconds at most, before the call is refused; to search for longer, pass a `len` that fits.
+    /// is sought for a fixed amount of work, a few seconds at most, before the call is refused; to search for longer,
+    /// pass a `len` that fits.
     ///
     /// # Errors
     /// As for [`grow`](Self::grow).

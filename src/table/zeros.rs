@@ -59,7 +59,7 @@ impl Zeros {
     /// As for [`GrundyTable::grow`].
     pub fn new<G: Game<Position: Heap>>(game: G, len: u64, options: &Options) -> Result<Self> {
         match sparse_set(&game) {
-            Some(members) => Self::listed(members, Some(len), options, |_| len),
+            Some(members) => Ok(Self(Source::Listed(Self::listed(members, Some(len), options, |_| len)?))),
             None => {
                 let mut table = GrundyTable::empty(game);
                 let shape = table.grow_towards(Goal::OutcomePeriod, len, options)?.map(|proof| proof.shape);
@@ -86,20 +86,13 @@ impl Zeros {
             return GrundyTable::empty(game).first_zeros(count, options);
         };
         let reach = |zeros: &Layer| reach(zeros.last(), LEAST_SEARCH);
-        let mut zeros =
-            Self::listed(
-                members,
-                None,
-                options,
-                |zeros| if zeros.len() as u64 >= count { 0 } else { reach(zeros) },
-            )?;
-        if let Source::Listed(layer) = &mut zeros.0 {
-            if (layer.len() as u64) < count {
-                return Err(Error::TooFewZeros { found: layer.len() as u64, heaps: reach(layer) });
-            }
-            layer.truncate(count as usize);
+        let len = |zeros: &Layer| if zeros.len() as u64 >= count { 0 } else { reach(zeros) };
+        let mut zeros = Self::listed(members, None, options, len)?;
+        if (zeros.len() as u64) < count {
+            return Err(Error::TooFewZeros { found: zeros.len() as u64, heaps: reach(&zeros) });
         }
-        Ok(zeros)
+        zeros.truncate(count as usize);
+        Ok(Self(Source::Listed(zeros)))
     }
 
     /// Lists zeros until there are as many heaps as `len` asks for, given the zeros so far.
@@ -108,14 +101,14 @@ impl Zeros {
         total: Option<u64>,
         options: &Options,
         len: impl Fn(&Layer) -> u64,
-    ) -> Result<Self> {
+    ) -> Result<Layer> {
         let mut workers = Workers::new(options.checked_threads()?);
         let mut budget = Budget::new(options.memory_limit, 0);
         let mut reporter = Reporter::new(options, total);
         let mut watcher = |done: usize, _: &Cells| reporter.report(done as u64);
         let job = &mut Job::new(&mut budget, &mut workers, &mut watcher);
         let len = |zeros: &Layer| len(zeros).try_into().unwrap_or(usize::MAX);
-        Ok(Self(Source::Listed(Layers::new(members).zeros(len, job)?)))
+        Layers::new(members).zeros(len, job)
     }
 
     /// How many there are.

@@ -70,6 +70,9 @@ impl From<Error> for Failure {
             | Error::InvalidArgument { .. }
             | Error::InvalidFile { .. } => Self::call(error),
             Error::Cancelled { done, .. } => Self::interrupted(format!("after {done} heaps")),
+            Error::TooFewZeros { .. } => {
+                Self::run(error).and("Give --to in place of --terms to list them, or to look further.")
+            }
             _ => Self::run(error),
         }
     }

@@ -131,7 +131,11 @@ impl Arguments {
             .map_err(|_| Failure::call("with --zeros, --shift cannot be negative"))?;
         let (first, last) = (terms.as_slice()[0], terms.as_slice().iter().copied().max().unwrap_or(0));
         let zeros = Found::new(run, &self.subject, last)?;
-        let difference = terms.compare_with(zeros.iter()?.skip(skipped)).filter(|_| !self.json);
+        let mut differences = terms.differences_from(zeros.iter()?.skip(skipped));
+        if self.json {
+            return Ok(Record::new(terms, differences));
+        }
+        let difference = differences.next();
         if let Some(Difference { index, term, expected, .. }) = difference {
             let _ = print(match expected {
                 Some(zero) => format!("a({index}) is {term}, but the zero in that place is {zero}."),
@@ -143,7 +147,7 @@ impl Arguments {
                 let _ = print(format!("Every term agrees with --shift {before}"));
             }
         }
-        Ok(Record::new(terms, terms.differences_from(zeros.iter()?.skip(skipped))))
+        Ok(Record::new(terms, difference.into_iter()))
     }
 }
 

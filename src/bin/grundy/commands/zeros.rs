@@ -1,10 +1,10 @@
 //! `grundy zeros`
 
 use clap::{Args, ValueEnum};
-use grundy::{Error, Terms, Zeros, write_bfile};
+use grundy::{Terms, Zeros, write_bfile};
 
 use super::table::MOST_IN_A_DATA_LINE;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::heaps::{Destination, End};
 use crate::run::{Run, Subject, Table, refusal};
 
@@ -50,17 +50,11 @@ impl Found {
 
     /// The first `count`, or all that there are.
     fn first(run: &Run, subject: &Subject, count: u64) -> Outcome<Self> {
-        let searched =
-            |zeros: grundy::Result<Zeros>| match zeros {
-                Err(error @ Error::TooFewZeros { .. }) => Ok(Err(Failure::run(error)
-                    .and("Give --to in place of --terms to list them, or to look further."))),
-                zeros => zeros.map(Ok),
-            };
         let zeros = if subject.has_checkpoint() {
-            run.table_with(subject, |table, options| searched(table.first_zeros(count, options)))?.1?
+            run.table_with(subject, |table, options| table.first_zeros(count, options))?.1
         } else {
             let game = run.game(subject, &[])?;
-            run.with_options(Some("heaps"), |options| searched(Zeros::first(game, count, options)))??
+            run.with_options(Some("heaps"), |options| Zeros::first(game, count, options))?
         };
         if zeros.count() < count {
             run.note(format_args!("it is proved that there are only {} below heap 2^64 − 1", zeros.count()));
