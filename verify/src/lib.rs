@@ -1,0 +1,94 @@
+//! An independent checker of period certificates. The README says why these checks suffice.
+//!
+//! ```
+//! use grundy_verify::{Certificate, Selection};
+//!
+//! let kayles = r#"{"format": "grundy-certificate", "version": 1, "rule": "0.77",
+//!     "theorem": "guy-smith", "preperiod": 71, "period": 12, "waypoints": []}"#;
+//! assert!(Certificate::read(kayles)?.check(Selection::default())?.is_complete());
+//! # Ok::<(), grundy_verify::Error>(())
+//! ```
+
+/// Returns the given kind of [`Error`] unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $kind:ident, $($message:tt)+) => {
+        if !$condition {
+            return Err(crate::Error::$kind(format!($($message)+)));
+        }
+    };
+}
+
+mod audit;
+mod certificate;
+mod proof;
+mod rule;
+mod spine;
+mod table;
+
+pub use certificate::Certificate;
+use rayon::prelude::*;
+use std::num::NonZeroUsize;
+
+const _: () = assert!(usize::BITS == 64, "heaps are held in usize");
+
+/// Every value is below this, so it fits a `u16`.
+const VALUE_LIMIT: usize = 1 << 16;
+
+/// Why a certificate was not accepted.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The claim is false or not the least, or the theorem or a waypoint does not bear it out.
+    #[error("rejected: {0}")]
+    Rejected(String),
+    /// The text is no certificate, or is past a limit. Nothing is said of the claim.
+    #[error("cannot check: {0}")]
+    Unreadable(String),
+}
+
+/// Which segments to check; by default, all.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Selection {
+    /// (I, K): every Kth segment, from the Ith.
+    pub shard: Option<(NonZeroUsize, NonZeroUsize)>,
+    /// At most this many of those, evenly spread.
+    pub sample: Option<NonZeroUsize>,
+}
+
+/// How much was checked and found to hold.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Coverage {
+    /// The segments that were checked.
+    pub checked: usize,
+    /// All segments.
+    pub segments: usize,
+}
+
+impl Coverage {
+    /// Whether everything was checked, so that the claim is proved.
+    pub fn is_complete(&self) -> bool {
+        self.checked == self.segments
+    }
+}
+
+impl Certificate {
+    /// Checks the claim, on the current rayon pool.
+    ///
+    /// # Errors
+    ///
+    /// With the first fault found, which does not depend on the number of threads.
+    pub fn check(&self, selection: Selection) -> Result<Coverage, Error> {
+        let proof = proof::Proof::start(self)?;
+        // This relies on the waypoints, but is quick, so it comes before the segments that establish them.
+        proof.check_period()?;
+
+        let segments = proof.segments();
+        let (shard, shards) = selection.shard.map_or((1, 1), |(shard, shards)| (shard.get(), shards.get()));
+        let in_shard: Vec<usize> = (shard - 1..segments).step_by(shards).collect();
+        let checked = selection.sample.map_or(usize::MAX, NonZeroUsize::get).min(in_shard.len());
+        // One segment a task, since their lengths differ and each is long.
+        let indices = (0..checked).into_par_iter().with_max_len(1);
+        let chosen = indices.map(|index| in_shard[index * in_shard.len() / checked]);
+        let fault = chosen.find_map_first(|segment| proof.check_segment(segment).err());
+        fault.map_or(Ok(Coverage { checked, segments }), Err)
+    }
+}

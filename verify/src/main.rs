@@ -1,0 +1,54 @@
+//! The command: arguments in, a verdict and an exit status out.
+
+use clap::Parser;
+use grundy_verify::{Certificate, Coverage, Error, Selection};
+use std::io::{Read, Write};
+use std::{fs::File, num::NonZeroUsize, path::PathBuf, process::ExitCode};
+
+/// Checks a certificate of the least period and preperiod of a game's Sprague–Grundy values.
+#[derive(Parser)]
+#[command(version, after_help = "Exit status: 0 no fault found, 1 rejected, 2 bad file or arguments.")]
+struct Arguments {
+    /// The certificate
+    file: PathBuf,
+    /// Check only every Kth segment, from the Ith; shards 1/K to K/K cover all
+    #[arg(long, value_name = "I/K", value_parser = parse_shard)]
+    shard: Option<(NonZeroUsize, NonZeroUsize)>,
+    /// Check only N segments, evenly spread
+    #[arg(long, value_name = "N")]
+    sample: Option<NonZeroUsize>,
+    /// Check T segments at once [default: one for each core]
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+}
+
+fn parse_shard(text: &str) -> Result<(NonZeroUsize, NonZeroUsize), &'static str> {
+    let numbers =
+        text.split_once('/').and_then(|(shard, shards)| shard.parse().ok().zip(shards.parse().ok()));
+    numbers.filter(|(shard, shards)| shard <= shards).ok_or("write I/K, with I from 1 to K")
+}
+
+fn run(Arguments { file, shard, sample, threads }: Arguments) -> Result<(), Error> {
+    let mut contents = vec![];
+    File::open(&file)
+        .and_then(|file| file.take(Certificate::MAX_BYTES as u64 + 1).read_to_end(&mut contents))
+        .map_err(|error| Error::Unreadable(format!("{}: {error}", file.display())))?;
+    let certificate = Certificate::read(contents)?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build();
+    let pool = pool.map_err(|error| Error::Unreadable(format!("starting threads: {error}")))?;
+    let coverage = pool.install(|| certificate.check(Selection { shard, sample }))?;
+
+    let (Coverage { checked, segments }, claim) = (&coverage, certificate.claim());
+    let verdict = if coverage.is_complete() {
+        format!("proved: {claim}")
+    } else {
+        format!("partial check only: no fault in {checked} of {segments} segments of the claim that {claim}")
+    };
+    writeln!(std::io::stdout(), "{verdict}").map_err(|error| Error::Unreadable(format!("output: {error}")))
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(Arguments::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("{error}");
+    ExitCode::from(if matches!(error, Error::Rejected(_)) { 1 } else { 2 })
+}

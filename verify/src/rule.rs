@@ -1,0 +1,83 @@
+//! The moves of a game, read from its canonical spelling, and the classes of its heaps.
+
+use crate::Error;
+
+/// The most that a move may take. A window of that many values is kept.
+const MAX_TAKE: usize = 1 << 26;
+
+/// The most that a code that splits may take. The spine keeps 64 kB for each place.
+const MAX_SPLITTING_PLACES: usize = 1_000;
+
+#[derive(Clone, Debug, Default)]
+pub struct Rule {
+    /// `takes[k]`: the numbers of tokens whose taking may leave exactly k nonempty heaps, ascending.
+    pub takes: [Vec<usize>; 5],
+    /// The places with `!`, whose heaps must differ.
+    pub unequal: Vec<usize>,
+}
+
+impl Rule {
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let rule = text.strip_prefix("sub:").map_or_else(|| Self::code(text), Self::subtraction_set);
+        let rule = rule.ok_or_else(|| {
+            Error::Unreadable(format!("the rule `{text:.60}` is no finite code or set in canonical spelling"))
+        })?;
+        let limit = if rule.most_heaps() > 1 { MAX_SPLITTING_PLACES } else { MAX_TAKE };
+        ensure!(rule.largest_take() <= limit, Unreadable, "a move takes over {limit} tokens");
+        Ok(rule)
+    }
+
+    fn subtraction_set(list: &str) -> Option<Self> {
+        let members: Vec<usize> = list.split(',').map(|member| member.parse().ok()).collect::<Option<_>>()?;
+        let valid = members[0] > 0 && members.is_sorted_by(|a, b| a < b);
+        valid.then(|| Self { takes: [members.clone(), members, vec![], vec![], vec![]], unequal: vec![] })
+    }
+
+    fn code(text: &str) -> Option<Self> {
+        let mut symbols = text.chars().peekable();
+        let (mut rule, mut place) = (Self::default(), 0);
+        while let Some(symbol) = symbols.next() {
+            let digit = symbol.to_digit(32).filter(|digit| place > 0 || digit % 4 == 0)?;
+            (0..5).filter(|heaps| digit >> heaps & 1 == 1).for_each(|heaps| rule.takes[heaps].push(place));
+            rule.unequal.extend(symbols.next_if_eq(&'!').map(|_| place));
+            if place == 0 {
+                symbols.next_if_eq(&'.')?;
+            }
+            place += 1;
+        }
+        (place > 0).then_some(rule)
+    }
+
+    /// t, or 1 if that is more.
+    pub fn largest_take(&self) -> usize {
+        self.takes.iter().flatten().fold(1, |largest, &take| largest.max(take))
+    }
+
+    /// The most heaps that a move leaves.
+    pub fn most_heaps(&self) -> usize {
+        self.takes.iter().rposition(|takes| !takes.is_empty()).unwrap_or(0)
+    }
+}
+
+/// Rare and common, such that a split into two common heaps has a rare value.
+#[derive(Clone, Copy)]
+pub struct Classes {
+    mask: usize,
+    parity: Option<usize>,
+}
+
+impl Classes {
+    /// No short cut: every heap is rare.
+    pub const ALL_RARE: Self = Self { mask: 0, parity: None };
+
+    /// `None` if some split in two takes a number of the other parity.
+    pub fn new(rule: &Rule, mask: usize, parity: Option<usize>) -> Option<Self> {
+        let valid = parity.is_none_or(|parity| rule.takes[2].iter().all(|take| take % 2 == parity));
+        valid.then_some(Self { mask, parity })
+    }
+
+    pub fn is_rare(self, heap: usize, value: usize) -> bool {
+        let ones = (value & self.mask).count_ones() as usize;
+        (ones + self.parity.map_or(0, |parity| heap ^ parity)).is_multiple_of(2)
+    }
+}
