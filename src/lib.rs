@@ -19,6 +19,7 @@
 //! | Compute values | [`GrundyTable`] for heaps, [`GrundyMap`] for any positions, [`Zeros`] for the losing heaps alone |
 //! | Find a period | [`ProvedPeriod::find`], [`GrundyTable::proved_period`], [`GrundyTable::period_report`], [`ObservedPeriod::find`] |
 //! | Answer for a huge heap | [`GrundyTable::value`], [`ProvedPeriod`], [`ProvedArithmeticPeriod`] |
+//! | Go beyond memory, and certify a period | [`stream::Stream`], [`stream::prove`], [`stream::Certificate`] |
 //! | Win a sum | `winning_move`, `winning_moves` and `move_to` on a table, a map or a proof |
 //! | Take statistics | [`Values`] |
 //! | Read and write files | [`Terms`], [`write_bfile`], [`write_csv`], [`write_npy`] |
@@ -41,10 +42,12 @@ mod period;
 mod play;
 mod run;
 mod spec;
+pub mod stream;
 mod sweep;
 mod table;
 mod text;
 mod values;
+mod zeros;
 
 pub use error::{CheckpointFault, Error, Result};
 pub use formats::write::{write_bfile, write_csv, write_npy};
@@ -66,8 +69,8 @@ pub use sweep::{Family, Sweep, SweepRecord};
 pub use table::GrundyTable;
 pub use table::check::{Alignment, Difference, Terms};
 pub use table::proved::{ProvedArithmeticPeriod, ProvedPeriod};
-pub use table::zeros::Zeros;
 pub use values::{Histogram, RareValues, Summary, Values};
+pub use zeros::Zeros;
 
 /// Runs the manual's Rust samples as doctests.
 #[cfg(doctest)]

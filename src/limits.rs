@@ -18,3 +18,11 @@ pub(crate) const LISTED_MOVES: usize = 1_000_000;
 pub(crate) const STORED_VALUE: u64 = u32::MAX as u64;
 /// Exceptions that a report lists.
 pub(crate) const LISTED_EXCEPTIONS: usize = 1_000;
+/// Heaps that a stream is asked for, unless a proof comes soon. At a few nanoseconds each, they take a week.
+pub(crate) const STREAM_HEAPS: u64 =
+    if usize::BITS < 64 { usize::MAX as u64 / 16 } else { 100_000_000_000_001 };
+/// The longest preperiod whose exceptions a stream counts, which takes as long as a second run.
+pub(crate) const COUNTED_PREPERIOD: u64 = 10_000_000_000;
+/// Bytes in a certificate.
+#[cfg(feature = "serde")]
+pub(crate) const CERTIFICATE_BYTES: u64 = 64 << 20;

@@ -1,5 +1,6 @@
 //! Values in cells as narrow as they allow.
 
+pub(crate) mod census;
 pub(crate) mod rarity;
 
 use crate::error::{Error, Result};
@@ -7,7 +8,7 @@ use crate::limits::STORED_VALUE;
 use crate::run::budget::Budget;
 
 /// The values of heaps 0, 1, 2, …
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Cells {
     U8(Vec<u8>),
     U16(Vec<u16>),
@@ -176,10 +177,11 @@ impl Cells {
         }
     }
 
-    pub(crate) fn try_clone(&self, budget: &mut Budget) -> Result<Self> {
+    /// A copy of the first `heaps`, which must be there.
+    pub(crate) fn prefix(&self, heaps: usize, budget: &mut Budget) -> Result<Self> {
         let mut copy = self.empty_like();
-        copy.reserve(self.len(), budget)?;
-        (0..self.len()).try_for_each(|heap| copy.push(self.get(heap) as usize, budget))?;
+        copy.reserve(heaps, budget)?;
+        (0..heaps).try_for_each(|heap| copy.push(self.get(heap) as usize, budget))?;
         Ok(copy)
     }
 }

@@ -13,6 +13,7 @@ mod partitions;
 mod primes;
 mod runs;
 mod sparse_space;
+pub(crate) mod stream;
 #[cfg(test)]
 mod tests;
 mod window;

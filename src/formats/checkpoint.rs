@@ -1,7 +1,7 @@
-//! The checkpoint format: a header, the rule, and a log of blocks of values.
+//! The checkpoint format: a header, the rule, a log of blocks of values and, in version 2, a stream's state.
 //!
-//! A save appends blocks, waits for the disk, and only then rewrites the header, which is one small write within
-//! the first sector. Whatever lies beyond the length that the header gives is an unfinished save, and is ignored.
+//! A save writes where nothing counts yet, waits for the disk, and only then rewrites the header, which is one small
+//! write within the first sector. Whatever the header does not lead to is an unfinished or an old save, and is ignored.
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -13,15 +13,19 @@ use super::write::narrowest_width;
 use crate::cells::{Cells, with_cells};
 use crate::error::{CheckpointFault, Error, Result, excerpt};
 use crate::limits::LINE_BYTES;
+use crate::run::budget::Budget;
 
 const MAGIC: [u8; 8] = *b"GRUNDYCK";
-const VERSION: u32 = 1;
 const HEADER_LEN: usize = 48;
+
+/// A stream's state ends with its heaps, its length and its checksum.
+const TRAILER_LEN: u64 = 20;
 
 /// The most values in a block, which bounds what a reader holds before it has checked them.
 const BLOCK_VALUES: usize = 1 << 18;
 
 const CUT_SHORT: CheckpointFault = CheckpointFault::Damaged("it is shorter than its header says");
+const BAD_STATE: CheckpointFault = CheckpointFault::Damaged("the state of its stream fails its check");
 const BAD_BLOCK: CheckpointFault = CheckpointFault::Damaged("a block of values fails its check");
 
 /// Whose values a file holds. A caller's game that prints like a built-in one must not pass for it.
@@ -39,6 +43,8 @@ pub(crate) enum Access {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Header {
+    /// Version 2, where the file ends with a stream's state. A table's file stays at version 1.
+    has_state: bool,
     is_built_in: bool,
     rule_len: u32,
     rule_checksum: u32,
@@ -51,7 +57,8 @@ struct Header {
 
 impl Header {
     fn to_bytes(self) -> Vec<u8> {
-        let words = [VERSION, self.is_built_in.into(), self.rule_len, self.rule_checksum];
+        let words =
+            [1 + u32::from(self.has_state), self.is_built_in.into(), self.rule_len, self.rule_checksum];
         let mut bytes = MAGIC.to_vec();
         bytes.extend(words.into_iter().flat_map(u32::to_le_bytes));
         bytes.extend([self.heaps, self.end].into_iter().flat_map(u64::to_le_bytes));
@@ -70,7 +77,8 @@ impl Header {
         }
         let (heaps, end) = (little_endian(&bytes[24..32]), little_endian(&bytes[32..40]));
         match (word(8), word(12)) {
-            (VERSION, origin @ 0..=1) if word(16) as usize <= LINE_BYTES => Ok(Self {
+            (version @ 1..=2, origin @ 0..=1) if word(16) as usize <= LINE_BYTES => Ok(Self {
+                has_state: version == 2,
                 is_built_in: origin == 1,
                 rule_len: word(16),
                 rule_checksum: word(20),
@@ -78,7 +86,7 @@ impl Header {
                 end,
                 checksum: word(40),
             }),
-            (0..=VERSION, _) => Err(CheckpointFault::Damaged("its header is not one that grundy writes")),
+            (0..=2, _) => Err(CheckpointFault::Damaged("its header is not one that grundy writes")),
             (version, _) => Err(CheckpointFault::NewerVersion(version)),
         }
     }
@@ -93,6 +101,10 @@ pub(crate) struct Checkpoint {
     path: PathBuf,
     file: File,
     header: Header,
+    /// Where the next block goes. It is known once the blocks are read.
+    log_end: u64,
+    /// Where a stream's state starts, and the heaps that it covers.
+    state: Option<(u64, u64)>,
     pub(crate) is_locked: bool,
 }
 
@@ -108,6 +120,7 @@ impl Checkpoint {
         let (rule_len, checksum, end) =
             (rule.len() as u32, crc32fast::hash(rule), (HEADER_LEN + rule.len()) as u64);
         let fresh = Header {
+            has_state: false,
             is_built_in: identity.is_built_in,
             rule_len,
             rule_checksum: checksum,
@@ -116,7 +129,8 @@ impl Checkpoint {
             checksum,
         };
         let (file, is_locked) = lock(path, access)?;
-        let mut checkpoint = Self { path: path.to_owned(), file, header: fresh, is_locked };
+        let mut checkpoint =
+            Self { path: path.to_owned(), file, header: fresh, log_end: end, state: None, is_locked };
 
         let len = checkpoint.file.metadata().map_err(|cause| Error::io(path, cause))?.len();
         let opening = checkpoint.next_bytes(HEADER_LEN as u64)?;
@@ -140,7 +154,67 @@ impl Checkpoint {
                 CheckpointFault::OtherGame(excerpt(&String::from_utf8_lossy(&stored)) + origin),
             ));
         }
-        Ok(Self { header, ..checkpoint })
+        checkpoint.header = header;
+        checkpoint.state = header.has_state.then(|| checkpoint.find_state()).transpose()?;
+        Ok(checkpoint)
+    }
+
+    fn find_state(&mut self) -> Result<(u64, u64)> {
+        let room = (self.header.end - self.header.first_block()).checked_sub(TRAILER_LEN);
+        let room = room.ok_or_else(|| self.refuse(BAD_STATE))?;
+        let trailer = self.bytes_at(self.header.end - TRAILER_LEN, 16)?;
+        let (heaps, len) = trailer.split_at_checked(8).ok_or_else(|| self.refuse(CUT_SHORT))?;
+        let gap = room.checked_sub(little_endian(len)).ok_or_else(|| self.refuse(BAD_STATE))?;
+        Ok((self.header.first_block() + gap, little_endian(heaps)))
+    }
+
+    /// A stream's state, once it has passed its check.
+    pub(crate) fn read_state(&mut self, budget: &mut Budget) -> Result<Option<Vec<u8>>> {
+        let Some((start, _)) = self.state else { return Ok(None) };
+        // Its bytes are held beside the ranks that are made from them.
+        budget.admit(3 * u128::from(self.header.end - start))?;
+        let mut state = self.bytes_at(start, self.header.end - start)?;
+        match state.split_last_chunk() {
+            Some((body, &checksum))
+                if checksum == continued(self.header.rule_checksum, body).to_le_bytes() =>
+            {
+                state.truncate(state.len().saturating_sub(TRAILER_LEN as usize));
+                Ok(Some(state))
+            }
+            _ => Err(self.refuse(BAD_STATE)),
+        }
+    }
+
+    /// Replaces the stream's state by one that covers `heaps`, if that is more.
+    pub(crate) fn write_state(&mut self, heaps: u64, state: impl FnOnce() -> Vec<u8>) -> Result<()> {
+        if self.state.is_some_and(|(_, saved)| saved >= heaps) {
+            return Ok(());
+        }
+        let mut state = state();
+        state.extend([heaps, state.len() as u64].into_iter().flat_map(u64::to_le_bytes));
+        state.extend(continued(self.header.rule_checksum, &state).to_le_bytes());
+        self.place_state(&state, heaps, self.log_end).map_err(|cause| Error::io(&self.path, cause))
+    }
+
+    /// Writes a state at `earliest`, or after the present one if it would reach into that.
+    fn place_state(&mut self, state: &[u8], heaps: u64, earliest: u64) -> io::Result<()> {
+        let fits = self.state.is_none_or(|(start, _)| earliest + state.len() as u64 <= start);
+        let start = if fits { earliest } else { earliest.max(self.header.end) };
+        self.file.seek(SeekFrom::Start(start))?;
+        self.file.write_all(state).and_then(|()| self.file.sync_data()).inspect_err(|_| self.trim())?;
+        self.commit(
+            Header { has_state: true, end: start + state.len() as u64, ..self.header },
+            Some((start, heaps)),
+        )
+    }
+
+    /// Gives the disk back what does not count. If that fails, the header still ignores it.
+    fn trim(&self) {
+        let _ = self.file.set_len(self.header.end);
+    }
+
+    pub(crate) fn refuse(&self, fault: CheckpointFault) -> Error {
+        refuse(&self.path, fault)
     }
 
     /// The number of values that the header claims.
@@ -160,7 +234,10 @@ impl Checkpoint {
     ) -> Result<()> {
         let (mut position, mut heaps, mut checksum) =
             (self.header.first_block(), 0, self.header.rule_checksum);
-        while position < self.header.end {
+        let end = self.state.map_or(self.header.end, |(start, _)| start);
+        self.file.seek(SeekFrom::Start(position)).map_err(|cause| Error::io(&self.path, cause))?;
+        // An old state may lie between the last block and the present one.
+        while position < end && (self.state.is_none() || (heaps as u64) < self.header.heaps) {
             let head = self.next_bytes(8)?;
             let (count, width) = head.split_at_checked(4).ok_or_else(|| refuse(&self.path, CUT_SHORT))?;
             let (count, width) = (little_endian(count) as usize, little_endian(width) as usize);
@@ -170,7 +247,7 @@ impl Checkpoint {
             let body = self.next_bytes((count * width) as u64)?;
             checksum = continued(continued(checksum, &head), &body);
             position += (head.len() + body.len() + 4) as u64;
-            if self.next_bytes(4)? != checksum.to_le_bytes() || position > self.header.end {
+            if self.next_bytes(4)? != checksum.to_le_bytes() || position > end {
                 return Err(refuse(&self.path, BAD_BLOCK));
             }
             let values: Vec<u32> =
@@ -181,24 +258,36 @@ impl Checkpoint {
         if (heaps as u64, checksum) != (self.header.heaps, self.header.checksum) {
             return Err(refuse(&self.path, CheckpointFault::Damaged("its blocks do not match its header")));
         }
+        self.log_end = position;
         Ok(())
     }
 
-    /// Adds the values that the file lacks.
+    /// Adds the values that the file lacks. A stream's state stays only if it covers more.
     pub(crate) fn append(&mut self, cells: &Cells) -> Result<()> {
         if cells.len() as u64 <= self.header.heaps {
             return Ok(());
         }
-        let header = self.write_blocks(cells).inspect_err(|_| {
-            // This gives a full disk its space back. If it fails too, the header still ignores the extra bytes.
-            let _ = self.file.set_len(self.header.end);
-        });
-        header.and_then(|header| self.commit(header)).map_err(|cause| Error::io(&self.path, cause))
+        let more = cells.len() as u64 - self.header.heaps;
+        if let Some((start, heaps)) = self.state {
+            let (state, clear) =
+                (self.bytes_at(start, self.header.end - start)?, self.log_end + 5 * more + 12);
+            self.place_state(&state, heaps, clear).map_err(|cause| Error::io(&self.path, cause))?;
+        }
+        let log = self.write_blocks(cells).inspect_err(|_| self.trim());
+        let log = log.map_err(|cause| Error::io(&self.path, cause))?;
+        let state = self.state.filter(|&(_, heaps)| heaps > log.heaps);
+        let header =
+            if state.is_some() { Header { has_state: true, end: self.header.end, ..log } } else { log };
+        let outcome = self.commit(header, state);
+        if self.header == header {
+            self.log_end = log.end;
+        }
+        outcome.map_err(|cause| Error::io(&self.path, cause))
     }
 
     fn write_blocks(&mut self, cells: &Cells) -> io::Result<Header> {
-        let mut header = self.header;
-        self.file.set_len(header.end)?;
+        self.file.set_len(self.header.end)?;
+        let mut header = Header { has_state: false, end: self.log_end, ..self.header };
         self.file.seek(SeekFrom::Start(header.end))?;
         let mut block: Vec<u8> = Vec::new();
         while header.heaps < cells.len() as u64 {
@@ -222,11 +311,11 @@ impl Checkpoint {
         Ok(header)
     }
 
-    fn commit(&mut self, header: Header) -> io::Result<()> {
+    fn commit(&mut self, header: Header, state: Option<(u64, u64)>) -> io::Result<()> {
         self.file.rewind()?;
         self.file.write_all(&header.to_bytes())?;
-        self.header = header;
-        self.file.sync_data()
+        (self.header, self.state) = (header, state);
+        self.file.sync_data().inspect(|()| self.trim())
     }
 
     fn start(&mut self, rule: &[u8]) -> io::Result<()> {
@@ -240,6 +329,11 @@ impl Checkpoint {
             self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let _ = File::open(folder).and_then(|folder| folder.sync_all());
         Ok(())
+    }
+
+    fn bytes_at(&mut self, start: u64, len: u64) -> Result<Vec<u8>> {
+        self.file.seek(SeekFrom::Start(start)).map_err(|cause| Error::io(&self.path, cause))?;
+        self.next_bytes(len)
     }
 
     /// Up to `len` bytes. The buffer grows with what is really there.
@@ -271,7 +365,7 @@ fn refuse(path: &Path, fault: CheckpointFault) -> Error {
     Error::Checkpoint { path: path.to_owned(), fault }
 }
 
-fn little_endian(bytes: &[u8]) -> u64 {
+pub(super) fn little_endian(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
 }
 

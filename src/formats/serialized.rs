@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::games::{AllBut, Nondivisor, Nontotient, Octal, Ruleset, Subtraction, TakeAndBreak};
 use crate::number::natural::Natural;
+use crate::period::proof::Theorem;
 use crate::period::report::{Pattern, PeriodReport};
 use crate::values::Values;
 
@@ -67,6 +68,7 @@ pub(crate) struct ReportFields<'a> {
     exception_count: Option<u64>,
     exceptions: &'a [u64],
     heaps: Option<u64>,
+    theorem: Option<Theorem>,
 }
 
 impl<'a> ReportFields<'a> {
@@ -78,9 +80,13 @@ impl<'a> ReportFields<'a> {
             preperiod: pattern.map(Pattern::preperiod),
             period: pattern.map(Pattern::period),
             saltus: pattern.map(Pattern::saltus),
-            exception_count: pattern.and(report).map(|report| report.exception_count),
+            exception_count: pattern
+                .and(report)
+                .filter(|report| report.is_count_complete)
+                .map(|report| report.exception_count),
             exceptions: report.map_or(&[], |report| &report.exceptions),
             heaps: report.map(|report| report.heaps),
+            theorem: report.and_then(PeriodReport::theorem),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The Guy–Smith theorem, and the window argument, which is its case without splits.
 
+use super::Shape;
 use super::proof::{Proof, Theorem};
 use super::search::repeating_end;
 use crate::spec::{Set, Spec};
@@ -35,11 +36,16 @@ impl Hypotheses {
 
     pub(super) fn prove<T: Ord>(self, len: usize, term: impl Fn(usize) -> T) -> Option<Proof> {
         let shape = repeating_end(len, len - len.checked_sub(self.most_taken)? / self.most_parts, term)?;
+        Some(self.proof(shape)).filter(|proof| proof.heaps <= len)
+    }
+
+    /// What proves this shape, given the values.
+    pub(super) fn proof(self, shape: Shape) -> Proof {
         let start = shape.preperiod.max(self.first_heap);
         let heaps = self.most_parts * (start + shape.period)
             + self.most_taken
             + usize::from(self.unequal) * shape.period;
         let theorem = if self.most_parts == 1 { Theorem::Window } else { Theorem::GuySmith };
-        (heaps <= len).then_some(Proof { shape, theorem, heaps })
+        Proof { shape, theorem, heaps }
     }
 }

@@ -8,6 +8,8 @@ pub(crate) mod proof;
 pub(crate) mod report;
 mod search;
 
+use num_bigint::BigUint;
+
 use crate::cells::Cells;
 
 /// G(n + period) = G(n) + saltus for n ≥ preperiod. It makes no claim about how that is known.
@@ -27,6 +29,23 @@ impl Shape {
         };
         let (cycles, phase) = (past / self.period as u64, past % self.period as u64);
         u64::from(cells.get(self.preperiod + phase as usize)) + cycles * self.saltus
+    }
+
+    /// The heap before the end of the first period that has the same value, if the period is plain.
+    #[inline]
+    pub(crate) fn counterpart(self, heap: u64) -> usize {
+        match heap.checked_sub((self.preperiod + self.period) as u64) {
+            Some(past) => self.preperiod + (past % self.period as u64) as usize,
+            None => heap as usize,
+        }
+    }
+
+    pub(crate) fn large_counterpart(self, heap: &BigUint) -> usize {
+        let reduced = || {
+            self.preperiod
+                + usize::try_from((heap - self.preperiod) % self.period).expect("it is below the period")
+        };
+        u64::try_from(heap).map_or_else(|_| reduced(), |heap| self.counterpart(heap))
     }
 
     /// The indices before the preperiod where the period, continued backwards, does not hold.

@@ -21,6 +21,8 @@ pub enum Theorem {
     Window,
     /// In an all-but game, both the window and the set of earlier values have recurred, raised by the saltus.
     AllBut,
+    /// Flammenkamp's criterion: the rare heaps have ended, and a window of values has recurred.
+    SparseSpace,
 }
 
 impl fmt::Display for Theorem {
@@ -29,6 +31,7 @@ impl fmt::Display for Theorem {
             Self::GuySmith => "the Guy–Smith theorem",
             Self::Window => "the window argument",
             Self::AllBut => "the all-but argument",
+            Self::SparseSpace => "the sparse-space criterion",
         })
     }
 }
@@ -44,6 +47,11 @@ pub(crate) struct Proof {
 /// Whether some theorem covers the game.
 pub(crate) fn is_provable(spec: &Spec) -> bool {
     matches!(spec, Spec::AllBut(_)) || Hypotheses::of(spec).is_some()
+}
+
+/// The proof that a table would have of a plain period, once it was long enough.
+pub(crate) fn of_shape(spec: &Spec, shape: Shape) -> Option<Proof> {
+    Some(Hypotheses::of(spec)?.proof(shape))
 }
 
 /// The period of the values.

@@ -21,9 +21,12 @@ pub struct PeriodReport {
     pub finding: Finding,
     /// How many heaps before the preperiod differ from the period continued backwards.
     pub exception_count: u64,
+    /// Whether that is all of them. Past a preperiod of 10^10, a [`Stream`](crate::stream::Stream) stops counting
+    /// once it has listed enough.
+    pub is_count_complete: bool,
     /// The first 1,000 of them.
     pub exceptions: Vec<u64>,
-    /// The number of values from which a table finds the proof or, without one, the values that were searched.
+    /// The number of values from which the proof is found or, without one, the values that were searched.
     pub heaps: u64,
 }
 
@@ -109,6 +112,11 @@ impl PeriodReport {
         }
     }
 
+    /// The theorem, if the pattern is proved.
+    pub fn theorem(&self) -> Option<Theorem> {
+        if let Finding::Proved(_, theorem) = self.finding { Some(theorem) } else { None }
+    }
+
     /// Reports the proof if there is one, else what `observe` finds among the `len` terms.
     pub(crate) fn new(
         proof: Option<Proof>,
@@ -118,13 +126,24 @@ impl PeriodReport {
     ) -> Self {
         let heaps = proof.map_or(len, |proof| proof.heaps) as u64;
         let Some(shape) = proof.map(|proof| proof.shape).or_else(observe) else {
-            return Self { finding: Finding::Nothing, exception_count: 0, exceptions: Vec::new(), heaps };
+            return Self::nothing(heaps);
         };
         let pattern = Pattern::new(shape.preperiod as u64, shape.period as u64, shape.saltus);
         let finding =
             proof.map_or(Finding::Observed(pattern), |proof| Finding::Proved(pattern, proof.theorem));
         let mut all = shape.exceptions_among(term);
         let exceptions: Vec<u64> = all.by_ref().take(LISTED_EXCEPTIONS).collect();
-        Self { finding, exception_count: (exceptions.len() + all.count()) as u64, exceptions, heaps }
+        let exception_count = (exceptions.len() + all.count()) as u64;
+        Self { finding, exception_count, is_count_complete: true, exceptions, heaps }
+    }
+
+    pub(crate) fn nothing(heaps: u64) -> Self {
+        Self {
+            finding: Finding::Nothing,
+            exception_count: 0,
+            is_count_complete: true,
+            exceptions: Vec::new(),
+            heaps,
+        }
     }
 }

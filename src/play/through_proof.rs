@@ -38,18 +38,23 @@ impl Player<'_> {
 
     pub(crate) fn moves(&self, sum: &[BigUint], goal: BigUint, quota: Quota) -> Result<Vec<Move<BigUint>>> {
         let values: Vec<BigUint> = sum.iter().map(|heap| self.value(heap)).collect();
-        moves_to_value(sum, &values, goal, quota, |heap, target, quota| {
-            let mut options =
-                Listed { found: BTreeSet::new(), quota, bytes: heap.bits().div_ceil(8) as usize };
-            match (self.spec, u64::try_from(target)) {
-                (Spec::AllBut(excluded), _) => {
-                    self.add_all_but_options(excluded, heap, target, &mut options)?
-                }
-                (_, Ok(target)) => self.add_periodic_options(heap, target, &mut options)?,
-                _ => {}
-            }
-            Ok(options.found.into_iter().collect())
-        })
+        moves_to_value(sum, &values, goal, quota, |heap, target, quota| self.options(heap, target, quota))
+    }
+
+    /// A heap's distinct options of value `target`. The cells must reach past it, or to the end of the first period.
+    pub(crate) fn options(
+        &self,
+        heap: &BigUint,
+        target: &BigUint,
+        quota: &mut Quota,
+    ) -> Result<Vec<Vec<BigUint>>> {
+        let mut options = Listed { found: BTreeSet::new(), quota, bytes: heap.bits().div_ceil(8) as usize };
+        match (self.spec, u64::try_from(target)) {
+            (Spec::AllBut(excluded), _) => self.add_all_but_options(excluded, heap, target, &mut options)?,
+            (_, Ok(target)) => self.add_periodic_options(heap, target, &mut options)?,
+            _ => {}
+        }
+        Ok(options.found.into_iter().collect())
     }
 
     /// Each heap of the preperiod and of the first cycle stands for at most one heap of the target value.

@@ -5,6 +5,7 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::thread::available_parallelism;
+use std::time::Instant;
 
 use super::progress::Progress;
 use crate::error::{Error, Result};
@@ -61,6 +62,16 @@ impl Options {
     ) -> Self {
         self.on_progress = Some(Arc::new(callback));
         self
+    }
+
+    /// The same for the stages of one call, whose reports all give its total and the time since it began.
+    pub(crate) fn for_stages(&self, total: u64) -> Self {
+        let (Some(callback), started) = (self.on_progress.clone(), Instant::now()) else {
+            return self.clone();
+        };
+        self.clone().on_progress(move |progress| {
+            callback(Progress { total: Some(total), elapsed: started.elapsed(), ..progress })
+        })
     }
 
     /// The threads asked for, where 0 is all cores.

@@ -14,6 +14,7 @@ use crate::games::Ruleset;
 use crate::number::natural::Natural;
 use crate::period::report::PeriodReport;
 use crate::run::options::Options;
+use crate::stream::Stream;
 use crate::table::GrundyTable;
 pub use family::Family;
 use in_order::Items;
@@ -59,7 +60,7 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    /// Grows each game's table until it proves a period or has `len` heaps.
+    /// Runs each game, as a [`Stream`] does, until it proves a period or has `len` heaps.
     pub fn new(family: Family, len: u64) -> Self {
         Self { family, len, outcomes: false }
     }
@@ -127,14 +128,17 @@ impl Sweep {
 
 fn solve(rule: String, len: u64, outcomes: bool, options: &Options) -> SweepRecord {
     let file = Ruleset::file_in(&rule).map(Path::to_owned);
-    let (mut table, omitted) = match Ruleset::resolve_with_omissions(&rule) {
-        Ok((game, omitted)) => (GrundyTable::empty(game), omitted),
+    let (game, omitted) = match Ruleset::resolve_with_omissions(&rule) {
+        Ok(resolved) => resolved,
         Err(error) => return SweepRecord { rule, report: Err(error), file, omitted: Vec::new() },
     };
+    let rule = game.to_string();
     let report = if outcomes {
+        let mut table = GrundyTable::empty(game);
         table.grow_until_outcomes_periodic(len, options).map(|_| table.outcome_report())
     } else {
-        table.grow_until_periodic(len, options).map(|_| table.period_report())
+        let mut stream = Stream::new(game);
+        stream.grow_until_periodic(len, options).and_then(|_| stream.period_report(options))
     };
-    SweepRecord { rule: table.game().to_string(), report, file, omitted }
+    SweepRecord { rule, report, file, omitted }
 }

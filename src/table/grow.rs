@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::GrundyTable;
 use crate::cells::Cells;
+use crate::engine::stream::course::Course;
 use crate::engine::{self, Engine, Job, generic};
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap, HeapConversion};
@@ -22,7 +23,7 @@ const COPIED_AT_ONCE: usize = 1 << 22;
 
 /// What ends the growth, if the length does not.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Goal {
+pub(crate) enum Goal {
     Length,
     Period,
     OutcomePeriod,
@@ -86,7 +87,23 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
         Ok(())
     }
 
-    pub(super) fn grow_towards(&mut self, goal: Goal, len: u64, options: &Options) -> Result<Option<Proof>> {
+    /// Lets go of all values, which a stream has taken over.
+    pub(crate) fn clear(&mut self) {
+        (self.cells, self.engine, self.proof) = (Arc::default(), None, OnceLock::new());
+    }
+
+    /// Holds the first `len` values of a stream, which are audited or proved, in place of its own.
+    pub(crate) fn fill_from(&mut self, course: &Course, len: usize, options: &Options) -> Result<()> {
+        let mut budget =
+            Budget::new(options.memory_limit, (course.trail.bytes() + course.trail.cursor_bytes()) as u64);
+        let mut reporter = Reporter::new(options, None);
+        let cells = course.trail.cells(len, &mut budget, &mut || reporter.report(course.len() as u64))?;
+        self.clear();
+        self.cells = Arc::new(cells);
+        Ok(())
+    }
+
+    pub(crate) fn grow_towards(&mut self, goal: Goal, len: u64, options: &Options) -> Result<Option<Proof>> {
         let threads = options.checked_threads()?;
         let known = match goal {
             Goal::Length => None,
@@ -147,7 +164,10 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
         let mut reporter = Reporter::new(options, Some(len));
         let mut watcher = |done: usize, cells: &Cells| {
             reporter.report(done as u64)?;
-            self.autosave.as_mut().map_or(Ok(()), |autosave| autosave.save_if_due(cells))
+            self.autosave
+                .as_mut()
+                .filter(|autosave| autosave.is_due())
+                .map_or(Ok(()), |autosave| autosave.save(cells))
         };
         // With helpers, the steps that an engine takes depend on the clock.
         let mut workers = Workers::new(if refusal.is_some() { 1 } else { threads });
@@ -199,7 +219,7 @@ fn next_pause(goal: Goal, len: usize) -> usize {
 fn unshared<'a>(cells: &'a mut Arc<Cells>, budget: &mut Budget) -> Result<&'a mut Cells> {
     if Arc::get_mut(cells).is_none() {
         budget.release(cells.bytes());
-        *cells = Arc::new(cells.try_clone(budget)?);
+        *cells = Arc::new(cells.prefix(cells.len(), budget)?);
     }
     Ok(Arc::get_mut(cells).expect("a fresh Arc is not shared"))
 }

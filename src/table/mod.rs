@@ -1,12 +1,11 @@
 //! The table of a heap game's values. Its children add growth, periods, moves and files.
 
 pub(crate) mod check;
-mod grow;
+pub(crate) mod grow;
 mod moves;
 mod periods;
 pub(crate) mod proved;
 mod storage;
-pub(crate) mod zeros;
 
 use std::fmt;
 use std::ops::RangeBounds;
@@ -43,14 +42,14 @@ use crate::values::{Values, bounds};
 /// ```
 pub struct GrundyTable<G> {
     game: G,
-    spec: Option<Spec>,
+    pub(crate) spec: Option<Spec>,
     /// Shared with the proofs that were handed out.
-    cells: Arc<Cells>,
+    pub(crate) cells: Arc<Cells>,
     /// Taken out during growth, so that a failure or a panic drops it.
     engine: Option<grow::EngineState>,
     /// The search for a proof at the present length.
     proof: OnceLock<Option<Proof>>,
-    autosave: Option<storage::Autosave>,
+    pub(crate) autosave: Option<storage::Autosave>,
 }
 
 impl<G: Game<Position: Heap>> GrundyTable<G> {

@@ -70,7 +70,7 @@ impl<G> GrundyTable<G> {
         })
     }
 
-    pub(super) fn proof(&self) -> Option<Proof> {
+    pub(crate) fn proof(&self) -> Option<Proof> {
         *self.proof.get_or_init(|| proof::of_values(self.spec.as_ref()?, &self.cells))
     }
 

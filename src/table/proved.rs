@@ -99,6 +99,18 @@ pub struct ProvedPeriod(pub(super) Proved);
 #[derive(Clone, Debug)]
 pub struct ProvedArithmeticPeriod(pub(super) Proved);
 
+impl ProvedPeriod {
+    /// All winning moves. They and the values together keep to the memory limit of `options`.
+    pub(crate) fn moves_within(&self, sum: &[Natural], options: &Options) -> Result<Vec<Move<Natural>>> {
+        self.0.large_moves(sum, Quota::all(Budget::new(options.memory_limit, self.0.cells.bytes() as u64)))
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn cells(&self) -> &Cells {
+        &self.0.cells
+    }
+}
+
 impl ProvedArithmeticPeriod {
     /// The rise over one period.
     pub fn saltus(&self) -> u64 {

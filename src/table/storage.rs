@@ -7,29 +7,38 @@ use std::time::{Duration, Instant};
 
 use super::GrundyTable;
 use crate::cells::Cells;
+use crate::engine::stream::course::Course;
 use crate::error::{CheckpointFault, Result};
 use crate::formats::checkpoint::{Access, Checkpoint, Identity};
+use crate::formats::course;
 use crate::game::{Game, Heap};
 use crate::run::budget::Budget;
 use crate::run::options::Options;
 use crate::run::progress::Reporter;
 
 /// The checkpoint that a table saves to as it grows.
-pub(super) struct Autosave {
+pub(crate) struct Autosave {
     file: Checkpoint,
     interval: Duration,
     saved: Instant,
 }
 
 impl Autosave {
-    pub(super) fn save(&mut self, cells: &Cells) -> Result<()> {
+    pub(crate) fn save(&mut self, cells: &Cells) -> Result<()> {
         let outcome = self.file.append(cells);
         self.saved = Instant::now();
         outcome
     }
 
-    pub(super) fn save_if_due(&mut self, cells: &Cells) -> Result<()> {
-        if self.saved.elapsed() < self.interval { Ok(()) } else { self.save(cells) }
+    /// The seed of the course is in the file already, since it was a table first.
+    pub(crate) fn save_course(&mut self, course: &Course) -> Result<()> {
+        let outcome = self.file.write_state(course.len() as u64, || course::to_bytes(course));
+        self.saved = Instant::now();
+        outcome
+    }
+
+    pub(crate) fn is_due(&self) -> bool {
+        self.saved.elapsed() >= self.interval
     }
 }
 
@@ -69,13 +78,14 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
         file.append(&self.cells)
     }
 
-    /// Reads a checkpoint of this game.
+    /// Reads a checkpoint of this game. The values in a [stream](crate::stream::Stream)'s are made again, and stored.
     ///
     /// # Errors
     /// [`Error::Checkpoint`](crate::Error::Checkpoint) if the file is damaged, another game's, a newer version's or
     /// in use; [`Error::Io`](crate::Error::Io); and the errors of `options`.
     pub fn load(game: G, path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        Self::open(game, path.as_ref(), Access::Read, options).map(|(table, _)| table)
+        let (table, course, _) = Self::open(game, path.as_ref(), Access::Read, None, options)?;
+        table.with_values_of(course, options)
     }
 
     /// Reads a checkpoint, or starts one if the file is missing or empty, and keeps it
@@ -85,8 +95,27 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
     /// # Errors
     /// As for [`load`](Self::load).
     pub fn resume(game: G, path: impl AsRef<Path>, interval: Duration, options: &Options) -> Result<Self> {
-        let (table, file) = Self::open(game, path.as_ref(), Access::Write, options)?;
-        Ok(Self { autosave: Some(Autosave { file, interval, saved: Instant::now() }), ..table })
+        let (table, course) = Self::resume_with_course(game, path.as_ref(), interval, None, options)?;
+        table.with_values_of(course, options)
+    }
+
+    /// The same, but a stream's values stay in its course. Of a table's, no more than `most` are read.
+    pub(crate) fn resume_with_course(
+        game: G,
+        path: &Path,
+        interval: Duration,
+        most: Option<u64>,
+        options: &Options,
+    ) -> Result<(Self, Option<Course>)> {
+        let (table, course, file) = Self::open(game, path, Access::Write, most, options)?;
+        Ok((Self { autosave: Some(Autosave { file, interval, saved: Instant::now() }), ..table }, course))
+    }
+
+    fn with_values_of(mut self, course: Option<Course>, options: &Options) -> Result<Self> {
+        if let Some(course) = course {
+            self.fill_from(&course, course.len(), options)?;
+        }
+        Ok(self)
     }
 
     /// Whether the table saves to a checkpoint that it holds a lock on. On a file system without locks, such as Lustre,
@@ -99,18 +128,36 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
         Identity { rule: self.game.to_string(), is_built_in: self.spec.is_some() }
     }
 
-    fn open(game: G, path: &Path, access: Access, options: &Options) -> Result<(Self, Checkpoint)> {
+    /// The table that a file holds or, with an empty table, the course of its stream.
+    fn open(
+        game: G,
+        path: &Path,
+        access: Access,
+        most: Option<u64>,
+        options: &Options,
+    ) -> Result<(Self, Option<Course>, Checkpoint)> {
         let table = Self::empty(game);
         let mut file = Checkpoint::open(path, &table.identity(), access)?;
-        let mut cells = table.cells.empty_like();
+        let state = file.read_state(&mut Budget::new(options.memory_limit, 0))?;
+        let most = state.as_deref().map(course::seed_len).or(most).unwrap_or(u64::MAX);
+        let cells = table.read_cells(&mut file, most.try_into().unwrap_or(usize::MAX), options)?;
+        let Some(state) = state else { return Ok((Self { cells: Arc::new(cells), ..table }, None, file)) };
+        let course = table.spec.as_ref().and_then(|spec| course::from_bytes(&state, spec, cells));
+        let fault = CheckpointFault::Damaged("its stream is not one that the game can have");
+        Ok((table, Some(course.ok_or_else(|| file.refuse(fault))?), file))
+    }
+
+    /// The file's first `most` values. All its blocks are checked.
+    fn read_cells(&self, file: &mut Checkpoint, most: usize, options: &Options) -> Result<Cells> {
+        let mut cells = self.cells.empty_like();
         let mut budget = Budget::new(options.memory_limit, 0);
         let mut reporter = Reporter::new(options, Some(file.heaps()));
         // In a caller's game even heap 0 may have a move, which leaves nothing.
-        let mut ceiling = u64::from(table.spec.is_none());
+        let mut ceiling = u64::from(self.spec.is_none());
         file.read(|first, values| {
             reporter.report(first as u64)?;
-            cells.reserve(first + values.len(), &mut budget)?;
-            for (heap, &value) in (first..).zip(values) {
+            cells.reserve(most.min(first + values.len()), &mut budget)?;
+            for (heap, &value) in (first..most).zip(values) {
                 // A mex of nim-sums is at most the next power of two, in any game.
                 let is_possible = u64::from(value) <= ceiling;
                 if is_possible {
@@ -123,6 +170,6 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
             }
             Ok(Ok(()))
         })?;
-        Ok((Self { cells: Arc::new(cells), ..table }, file))
+        Ok(cells)
     }
 }

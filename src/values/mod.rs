@@ -1,5 +1,6 @@
-//! A range of values, from a table or through a proof.
+//! A range of values, from a table, from a stream or through a proof.
 
+mod replay;
 mod stats;
 
 use std::fmt;
@@ -10,16 +11,18 @@ use std::ops::{Bound, RangeBounds};
 use num_integer::Integer;
 
 use crate::cells::Cells;
+use crate::engine::stream::course::Course;
 use crate::error::Result;
 use crate::number::nimber::Nimber;
 use crate::period::Shape;
 use crate::run::budget::Budget;
 use crate::spec::Spec;
+use replay::Replay;
 pub use stats::{Histogram, RareValues, Summary};
 
 /// The values of a range of heaps: an iterator, and the questions that can be asked of it.
 ///
-/// It comes from a table or from a proof. Through a proof, the statistics take time for one period only, however
+/// It comes from a table, a stream or a proof. Through a proof, the statistics take time for one period only, however
 /// long the range is. They cover the values that the iterator has yet to yield.
 ///
 /// ```
@@ -37,6 +40,8 @@ pub struct Values<'a> {
     /// Proved, and present whenever the range goes beyond the cells.
     shape: Option<Shape>,
     spec: Option<&'a Spec>,
+    /// For a stream, whose cells hold only its first values.
+    replay: Option<Replay<'a>>,
     next: u64,
     step: u64,
     /// Up to 2^64.
@@ -65,7 +70,25 @@ impl<'a> Values<'a> {
         spec: Option<&'a Spec>,
         (start, end): (u128, u128),
     ) -> Self {
-        Self { cells, shape, spec, next: start as u64, step: 1, remaining: end.saturating_sub(start) }
+        Self {
+            cells,
+            shape,
+            spec,
+            replay: None,
+            next: start as u64,
+            step: 1,
+            remaining: end.saturating_sub(start),
+        }
+    }
+
+    /// Heaps beyond the course need a proved `shape`.
+    pub(crate) fn of_course(
+        course: &'a Course,
+        shape: Option<Shape>,
+        spec: Option<&'a Spec>,
+        heaps: (u128, u128),
+    ) -> Self {
+        Self { replay: Some(Replay::new(course)), ..Self::new(&course.trail.seed, shape, spec, heaps) }
     }
 
     /// The first value and every `step`-th after it. Unlike [`Iterator::step_by`], the result is still a `Values`.
@@ -148,9 +171,21 @@ impl<'a> Values<'a> {
         Self { remaining: self.remaining.min(count), ..self }
     }
 
-    fn skipping(self, count: u128) -> Self {
-        let next = self.next.saturating_add(self.step.saturating_mul(count as u64));
-        Self { next, remaining: self.remaining.saturating_sub(count), ..self }
+    fn skipping(mut self, count: u128) -> Self {
+        self.pass(count);
+        self
+    }
+
+    fn pass(&mut self, count: u128) {
+        self.next = self.next.saturating_add(self.step.saturating_mul(count as u64));
+        self.remaining = self.remaining.saturating_sub(count);
+    }
+
+    /// The stream, if the range starts with all its heaps or with all of one parity, so that its census describes them.
+    fn counted_course(&self) -> Option<&'a Course> {
+        let course = self.replay.as_ref()?.course;
+        let heaps = u128::from((course.len() as u64).saturating_sub(self.next).div_ceil(self.step));
+        (self.next < self.step && self.step <= 2 && self.remaining >= heaps).then_some(course)
     }
 
     fn first_cycle(&self) -> Self {
@@ -160,8 +195,9 @@ impl<'a> Values<'a> {
 
     fn opening(&self) -> Opening {
         let Some(shape) = self.shape else { return Opening { head: self.remaining, cycle: 0, rise: 0 } };
-        let head = u128::from((shape.preperiod as u64).saturating_sub(self.next).div_ceil(self.step))
-            .min(self.remaining);
+        let start = self.counted_course().map_or(shape.preperiod, Course::len);
+        let head =
+            u128::from((start as u64).saturating_sub(self.next).div_ceil(self.step)).min(self.remaining);
         let shared = self.step.gcd(&(shape.period as u64));
         let cycle = u128::from(shape.period as u64 / shared).min(self.remaining - head);
         Opening { head, cycle, rise: u128::from(self.step / shared) * u128::from(shape.saltus) }
@@ -184,14 +220,17 @@ impl Iterator for Values<'_> {
         self.remaining = self.remaining.checked_sub(1)?;
         let heap = self.next;
         self.next = heap.saturating_add(self.step);
-        Some(Nimber(match self.shape {
-            Some(shape) if heap >= self.cells.len() as u64 => shape.value(self.cells, heap),
-            _ => self.cells.get(heap as usize).into(),
+        if heap < self.cells.len() as u64 {
+            return Some(Nimber(self.cells.get(heap as usize).into()));
+        }
+        Some(Nimber(match &mut self.replay {
+            Some(replay) => replay.value(self.shape, heap, self.step).into(),
+            None => self.shape.expect("only a proof reaches beyond a table").value(self.cells, heap),
         }))
     }
 
     fn nth(&mut self, skipped: usize) -> Option<Nimber> {
-        *self = self.clone().skipping(skipped as u128);
+        self.pass(skipped as u128);
         self.next()
     }
 

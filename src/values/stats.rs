@@ -3,7 +3,7 @@
 use std::num::NonZero;
 
 use super::Values;
-use crate::cells::rarity::Tally;
+use crate::cells::census::{Census, Occurrences};
 use crate::cells::with_cells;
 use crate::error::Result;
 use crate::number::nimber::Nimber;
@@ -64,7 +64,7 @@ pub struct RareValues {
     pub last: Option<u64>,
 }
 
-/// A heap and its counterparts in the later cycles of a range.
+/// A heap and its counterparts in the later cycles of a range, or later heaps of the same value.
 #[derive(Clone, Copy)]
 struct Recurrence {
     heap: u64,
@@ -150,18 +150,24 @@ impl Values<'_> {
         // Taken in two halves, each heap recurs only at heaps of its own parity.
         let halves =
             [0, 1].map(|skipped| self.clone().skipping(skipped).every(const { NonZero::new(2).unwrap() }));
-        let mut tally = Tally::default();
+        let mut census = Census::default();
         for half in &halves {
-            half.each_recurrence(|each| tally.add(each.heap as usize, each.value as u32, each.count));
-        }
-        let rarity = tally.best(code.split_parity());
-        let mut last = None;
-        for half in &halves {
-            half.each_recurrence(|each| {
-                last =
-                    last.max(rarity.is_rare(each.heap as usize, each.value as u32).then_some(each.last_heap));
+            half.each_recurrence(|Recurrence { heap, value, count, last_heap, .. }| {
+                census.add(Occurrences {
+                    value: value as u32,
+                    count: count as u64,
+                    first: heap,
+                    last: last_heap,
+                });
             });
         }
+        let tally = census.tally();
+        let rarity = tally.best(code.split_parity());
+        let last = census
+            .iter()
+            .filter(|each| rarity.is_rare(each.first as usize, each.value))
+            .map(|each| each.last)
+            .max();
         let parity = rarity.parity.map(|parity| parity as u64);
         Some(RareValues { mask: rarity.mask.into(), parity, count: tally.rare_count(rarity), last })
     }
@@ -169,11 +175,25 @@ impl Values<'_> {
     #[inline]
     fn each_recurrence(&self, mut visit: impl FnMut(Recurrence)) {
         let opening = self.opening();
-        with_cells!(self.cells, value_of => for index in 0..opening.head as u64 {
-            let heap = self.next + index * self.step;
-            let value = value_of(heap as usize).into();
-            visit(Recurrence { heap, value, count: 1, last_heap: heap, last_value: value });
-        });
+        let once =
+            |heap: u64, value: u64| Recurrence { heap, value, count: 1, last_heap: heap, last_value: value };
+        if let Some(course) = self.counted_course() {
+            for Occurrences { value, count, first, last } in
+                course.census.iter().filter(|each| each.first % self.step == self.next)
+            {
+                visit(Recurrence { count: count.into(), last_heap: last, ..once(first, value.into()) });
+            }
+        } else if self.replay.is_some() {
+            self.clone()
+                .truncated(opening.head)
+                .with_heaps()
+                .for_each(|(heap, value)| visit(once(heap, value.0)));
+        } else {
+            with_cells!(self.cells, value_of => for index in 0..opening.head as u64 {
+                let heap = self.next + index * self.step;
+                visit(once(heap, value_of(heap as usize).into()));
+            });
+        }
         let cycle = self.first_cycle().with_heaps();
         let (full_cycles, extra) = num_integer::div_rem(self.remaining - opening.head, opening.cycle.max(1));
         for (index, (heap, Nimber(value))) in (0..).zip(cycle) {

@@ -10,7 +10,8 @@ use grundy::{Natural, Values};
 
 use crate::arguments;
 use crate::failure::{Failure, Outcome};
-use crate::run::{Subject, Table};
+use crate::run::Subject;
+use crate::store::Stream;
 
 /// Where a range of heaps, or of zeros, ends.
 #[derive(Args)]
@@ -60,8 +61,8 @@ pub struct Heaps {
 }
 
 impl Heaps {
-    pub fn values(self, table: &Table) -> grundy::Result<Values<'_>> {
-        Ok(table.values_in(self.from..=self.to)?.every(self.step))
+    pub fn values(self, stream: &Stream) -> grundy::Result<Values<'_>> {
+        Ok(stream.values_in(self.from..=self.to)?.every(self.step))
     }
 
     /// Whether they are not simply all the heaps up to `to`.
@@ -108,6 +109,9 @@ pub struct Position {
     /// Seek a proof up to this heap, however long that takes
     #[arg(long, value_name = "N", value_parser = arguments::count)]
     pub to: Option<u64>,
+    /// Answer from this certificate, without the long run
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["to", "checkpoint"])]
+    pub certificate: Option<PathBuf>,
 }
 
 /// Where a sequence goes, and in which of the formats `F`.

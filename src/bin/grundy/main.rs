@@ -11,6 +11,7 @@ mod progress;
 mod record;
 mod run;
 mod signals;
+mod store;
 mod target;
 
 use std::process::ExitCode;

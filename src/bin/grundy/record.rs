@@ -70,7 +70,10 @@ impl Row {
             preperiod: pattern.map(Pattern::preperiod),
             period: pattern.map(Pattern::period),
             saltus: pattern.map(Pattern::saltus),
-            exception_count: pattern.and(report).map(|report| report.exception_count),
+            exception_count: pattern
+                .and(report)
+                .filter(|report| report.is_count_complete)
+                .map(|report| report.exception_count),
             exceptions: report.map(|report| spaced(&report.exceptions)),
             heaps: report.map(|report| report.heaps),
             error: record.report.as_ref().err().map(|error| csv_text(&error.to_string())),

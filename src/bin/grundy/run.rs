@@ -1,4 +1,4 @@
-//! What every subcommand shares: the settings, and building a table under them.
+//! What every subcommand shares: the settings, and computing values under them.
 
 use std::fmt::Display;
 use std::num::NonZero;
@@ -9,15 +9,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
-use grundy::{Error, GrundyTable, Natural, Options, Ruleset};
+use grundy::stream::Certificate;
+use grundy::{Error, Natural, Options, Ruleset};
 
 use crate::failure::{Failure, Outcome, say};
 use crate::heaps::Position;
 use crate::output::Output;
 use crate::progress::Bar;
+use crate::store::{Store, Stream, Table};
 use crate::{arguments, signals, target};
-
-pub type Table = GrundyTable<Ruleset>;
 
 /// From this heap on, a closed form is used in place of a table.
 const CLOSED_FORMS_FROM: u64 = 1 << 16;
@@ -36,12 +36,12 @@ pub struct Settings {
     quiet: bool,
 }
 
-/// A game, and where its table is kept.
+/// A game, and where its values are kept.
 #[derive(Args)]
 pub struct Subject {
     /// The game: 0.137, sub:2,5,7, sub:squares, Kayles, …
     rule: String,
-    /// Resume from this file if it exists, and save the table to it
+    /// Resume from this file if it exists, and save the run to it
     #[arg(long, value_name = "FILE", help_heading = "Resources")]
     checkpoint: Option<PathBuf>,
     /// How often to save, as in 30s or 10m
@@ -127,93 +127,122 @@ impl Run {
         }
     }
 
-    /// The game's table, from the subject's checkpoint if it has one.
-    pub fn open(&self, subject: &Subject, game: Ruleset) -> Outcome<Table> {
-        let Some(path) = &subject.checkpoint else { return Ok(Table::empty(game)) };
-        let table = self.with_options(Some("heaps"), |options| {
-            Table::resume(game, path, subject.checkpoint_every, options)
+    /// The game's values so far, from the subject's checkpoint if it has one.
+    pub fn open<S: Store>(&self, subject: &Subject, game: Ruleset) -> Outcome<S> {
+        let Some(path) = &subject.checkpoint else { return Ok(S::empty(game)) };
+        let store = self.with_options(Some("heaps"), |options| {
+            S::resume(game, path, subject.checkpoint_every, options)
         })?;
-        if !table.has_locked_checkpoint() {
+        if !store.has_locked_checkpoint() {
             self.note(format_args!(
                 "warning: {} is not locked, as its file system has no locks; give it to one run only",
                 path.display()
             ));
         }
-        if !table.is_empty() {
-            self.note(format_args!("resuming with {} heaps", table.len()));
+        if store.len() > 0 {
+            self.note(format_args!("resuming with {} heaps", store.len()));
         }
-        Ok(table)
+        Ok(store)
     }
 
-    /// Lets `work` grow the subject's table.
-    pub fn grow<T>(
+    /// Lets `work` compute more of the subject's values.
+    pub fn grow<S: Store, T>(
         &self,
         subject: &Subject,
-        table: &mut Table,
-        work: impl FnOnce(&mut Table, &Options) -> grundy::Result<T>,
+        store: &mut S,
+        work: impl FnOnce(&mut S, &Options) -> grundy::Result<T>,
     ) -> Outcome<T> {
-        let grow = || self.with_options(Some("heaps"), |options| work(table, options));
+        let grow = || self.with_options(Some("heaps"), |options| work(store, options));
         let outcome = signals::shielded(subject.has_checkpoint(), grow);
-        signals::note_done(table.len());
+        signals::note_done(store.len());
         outcome.map_err(|error| match (error, &subject.checkpoint) {
-            (Error::Cancelled { done, .. }, Some(path)) => {
-                Failure::interrupted(format!("after {done} heaps, which are saved in {}", path.display()))
-            }
-            (error, _) => refusal(error, table),
+            (Error::Cancelled { .. }, Some(path)) => Failure::interrupted(format!(
+                "after {} heaps, which are saved in {}",
+                store.len(),
+                path.display()
+            )),
+            (error, _) => refusal(error, store.game(), store.len()),
         })
     }
 
-    /// The subject's table, after `work` has grown it.
-    pub fn table_with<T>(
+    /// The subject's values, after `work` has computed them.
+    pub fn store_with<S: Store, T>(
         &self,
         subject: &Subject,
-        work: impl FnOnce(&mut Table, &Options) -> grundy::Result<T>,
-    ) -> Outcome<(Table, T)> {
-        let mut table = self.open(subject, self.game(subject, &[])?)?;
-        self.grow(subject, &mut table, work).map(|result| (table, result))
+        work: impl FnOnce(&mut S, &Options) -> grundy::Result<T>,
+    ) -> Outcome<(S, T)> {
+        let mut store = self.open(subject, self.game(subject, &[])?)?;
+        self.grow(subject, &mut store, work).map(|result| (store, result))
     }
 
-    /// A table that answers for heaps 0 to `last`, by itself or through a proof.
-    pub fn table(&self, subject: &Subject, last: u64) -> Outcome<Table> {
-        let grow =
-            |table: &mut Table, options: &Options| table.grow_until_periodic(last.saturating_add(1), options);
-        self.table_with(subject, grow).map(|(table, _)| table)
+    /// A stream that answers for heaps 0 to `last`, by itself or through a proof.
+    pub fn stream(&self, subject: &Subject, last: u64) -> Outcome<Stream> {
+        let grow = |stream: &mut Stream, options: &Options| {
+            stream.grow_until_periodic(last.saturating_add(1), options)
+        };
+        self.store_with(subject, grow).map(|(stream, _)| stream)
     }
 
-    /// A table that has the value of each heap. A closed form gives a value and a move, but not `all_moves`.
-    pub fn table_for(&self, position: &Position, all_moves: bool) -> Outcome<Table> {
-        let Position { subject, heaps, to } = position;
-        let mut table = self.open(subject, self.game(subject, heaps)?)?;
+    /// The same, but it knows no more than those heaps show, even if its checkpoint does.
+    pub fn stream_of_just(&self, subject: &Subject, last: u64) -> Outcome<Stream> {
+        let len = last.saturating_add(1);
+        let grow = |stream: &mut Stream, options: &Options| {
+            stream.truncate(len).and_then(|()| stream.grow_until_periodic(len, options))
+        };
+        self.store_with(subject, grow).map(|(stream, _)| stream)
+    }
+
+    /// Values that cover each heap. A closed form gives a value and a move, but not `all_moves`.
+    pub fn store_for<S: Store>(&self, position: &Position, all_moves: bool) -> Outcome<S> {
+        let Position { subject, heaps, to, .. } = position;
+        let mut store: S = self.open(subject, self.game(subject, heaps)?)?;
         let is_open = |heap: &&Natural| {
             all_moves
                 || **heap < CLOSED_FORMS_FROM.into()
-                || table.large_value(slice::from_ref(heap)).is_err()
+                || store.large_value(slice::from_ref(heap)).is_err()
         };
         let largest =
             heaps.iter().filter(is_open).map(|heap| heap.to_u64().unwrap_or(u64::MAX)).max().unwrap_or(0);
         let len = largest.min(to.unwrap_or(u64::MAX)).saturating_add(1);
-        if !self.grow(subject, &mut table, |table, options| table.grow_until_periodic(len, options))?
-            && (all_moves && largest >= table.len() || table.large_value(heaps).is_err())
+        if !self.grow(subject, &mut store, |store, options| store.grow_until_periodic(len, options))?
+            && (all_moves && largest >= store.len() || store.large_value(heaps).is_err())
         {
             return Err(Failure::run(format!(
                 "a heap lies beyond the {} computed, and they prove no period",
-                table.len()
+                store.len()
             )));
         }
-        Ok(table)
+        Ok(store)
+    }
+
+    /// The position's certificate, if it names one.
+    pub fn certificate(&self, position: &Position) -> Outcome<Option<Certificate>> {
+        let Some(path) = &position.certificate else { return Ok(None) };
+        let game = self.game(&position.subject, &position.heaps)?;
+        let certificate = self
+            .with_options(Some("heaps"), |options| Certificate::load(path, options))
+            .map_err(Failure::input)?;
+        if *certificate.rule() != game {
+            let (theirs, ours) = (shortened(certificate.rule()), shortened(&game));
+            return Err(Failure::call(format!(
+                "{} is a certificate of {theirs}, not of {ours}",
+                path.display()
+            )));
+        }
+        Ok(Some(certificate))
     }
 }
 
-/// A lack of memory is only the second cause of a refusal: the first is that no period stands in for the heaps.
-pub fn refusal(error: Error, table: &Table) -> Failure {
-    let rule = shortened(table.game());
+/// A limit is only the second cause of a refusal: the first is that no period stands in for the heaps, of which `len` are
+/// computed.
+pub fn refusal(error: Error, game: &Ruleset, len: u64) -> Failure {
+    let rule = shortened(game);
     match error {
-        Error::OutOfMemory { .. } if !table.can_prove_period() => {
+        Error::OutOfMemory { .. } if !Table::empty(game.clone()).can_prove_period() => {
             Failure::run(format!("no period of {rule} can be proved here, and without one {error}"))
         }
-        Error::OutOfMemory { .. } => {
-            let searched =
-                if table.is_empty() { String::new() } else { format!(" in the first {} heaps", table.len()) };
+        Error::OutOfMemory { .. } | Error::LimitExceeded { .. } => {
+            let searched = if len == 0 { String::new() } else { format!(" in the first {len} heaps") };
             Failure::run(format!("no period of {rule} is proved{searched}, and without one {error}"))
                 .and("With a --to that fits, a proof is sought for as long as it takes.")
         }

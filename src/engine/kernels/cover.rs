@@ -77,6 +77,24 @@ pub(crate) fn cover(
     }
 }
 
+/// The same for the first `16 * GROUPS` values, in rows that are just that wide, packed into words. `GROUPS` is 1 or 2.
+#[inline(always)]
+pub(super) fn cover_packed<const GROUPS: usize>(
+    level: Level,
+    tags: &[u16],
+    first: usize,
+    anchors: &[Anchor],
+    words: &mut [u64],
+) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(token) = level.as_avx2() {
+        return avx2::cover_packed::<GROUPS>(token, tags, first, anchors, words);
+    }
+    for (lane, row) in cover_page::<GROUPS>(level, tags, first, anchors, 0).into_iter().enumerate() {
+        words[lane * GROUPS / 4] |= row << (lane * GROUPS % 4 * 16);
+    }
+}
+
 /// Each lane's word for the `16 * GROUPS` values from `base` on.
 #[inline]
 fn cover_page<const GROUPS: usize>(
@@ -139,14 +157,15 @@ mod avx2 {
     use super::{Anchor, LANES, ONE_HOT};
 
     fearless_simd::kernel!(
+        /// A byte for each lane and each eight values. The lanes come as 0–7, 16–23, 8–15, 24–31.
         #[inline]
-        pub(super) fn cover_page<const GROUPS: usize>(
+        fn columns<const GROUPS: usize>(
             token: Avx2,
             tags: &[u16],
             first: usize,
             anchors: &[Anchor],
             base: u16,
-        ) -> [u64; LANES] {
+        ) -> [__m256i; 8] {
             let one_hot =
                 ONE_HOT.map(|table| _mm256_broadcastsi128_si256(u8x16::from_slice(token, &table).into()));
             let mut columns = [_mm256_setzero_si256(); 8];
@@ -166,22 +185,63 @@ mod avx2 {
                     }
                 }
             }
-            // Three rounds of interleaving transpose eight columns of bytes into words.
-            for _ in 0..3 {
+            columns
+        }
+    );
+
+    fearless_simd::kernel!(
+        /// Rounds of interleaving transpose the first `COUNT` columns of bytes into rows, which are added to `words`.
+        #[inline]
+        fn transpose<const COUNT: usize>(token: Avx2, columns: [__m256i; 8], words: &mut [u64]) {
+            let (mut columns, half) = (columns, COUNT / 2);
+            for _ in 0..COUNT.ilog2() {
                 let previous = columns;
-                for index in 0..4 {
-                    columns[2 * index] = _mm256_unpacklo_epi8(previous[index], previous[index + 4]);
-                    columns[2 * index + 1] = _mm256_unpackhi_epi8(previous[index], previous[index + 4]);
+                for index in 0..half {
+                    columns[2 * index] = _mm256_unpacklo_epi8(previous[index], previous[index + half]);
+                    columns[2 * index + 1] = _mm256_unpackhi_epi8(previous[index], previous[index + half]);
                 }
             }
-            let mut words = [0; LANES];
-            for (index, vector) in columns.into_iter().enumerate() {
+            let words = &mut words[..4 * COUNT];
+            for (index, &vector) in columns[..COUNT].iter().enumerate() {
                 let vector: u64x4<_> = vector.simd_into(token);
-                let lane = 2 * (index % 4) + 16 * (index / 4);
-                words[lane..lane + 2].copy_from_slice(&vector.as_slice()[..2]);
-                words[lane + 8..lane + 10].copy_from_slice(&vector.as_slice()[2..]);
+                let start = 2 * (index % half) + 2 * COUNT * (index / half);
+                for (offset, word) in [0, 1, COUNT, COUNT + 1].into_iter().zip(vector.as_slice()) {
+                    words[start + offset] |= word;
+                }
             }
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline]
+        pub(super) fn cover_page<const GROUPS: usize>(
+            token: Avx2,
+            tags: &[u16],
+            first: usize,
+            anchors: &[Anchor],
+            base: u16,
+        ) -> [u64; LANES] {
+            let mut words = [0; LANES];
+            transpose::<8>(token, columns::<GROUPS>(token, tags, first, anchors, base), &mut words);
             words
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline]
+        pub(super) fn cover_packed<const GROUPS: usize>(
+            token: Avx2,
+            tags: &[u16],
+            first: usize,
+            anchors: &[Anchor],
+            words: &mut [u64],
+        ) {
+            let columns = columns::<GROUPS>(token, tags, first, anchors, 0);
+            if GROUPS == 1 {
+                transpose::<2>(token, columns, words)
+            } else {
+                transpose::<4>(token, columns, words)
+            }
         }
     );
 }

@@ -1,4 +1,4 @@
-//! The search for a witness: the table against its own reverse.
+//! The search for a witness: one run of heaps against the reverse of another.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u16x16};
@@ -6,16 +6,24 @@ use fearless_simd::{Level, dispatch, u16x16};
 /// Pairs compared between two branches.
 const STEP: usize = 64;
 
-/// The least index below `pairs` where a tag and its mirror image have the nim-sum `wanted`.
-pub(crate) fn find_pair(level: Level, tags: &[u16], pairs: usize, wanted: u16) -> Option<usize> {
-    dispatch!(level, simd => search(simd, tags, pairs, wanted))
+/// The least index below `pairs` where a tag of `small`, counted from its start, and one of `large`, counted from its
+/// end, have the nim-sum `wanted`.
+pub(crate) fn find_pair(
+    level: Level,
+    small: &[u16],
+    large: &[u16],
+    pairs: usize,
+    wanted: u16,
+) -> Option<usize> {
+    dispatch!(level, simd => search(simd, small, large, pairs, wanted))
 }
 
 #[inline(always)]
-fn search<S: Simd>(simd: S, tags: &[u16], pairs: usize, wanted: u16) -> Option<usize> {
+fn search<S: Simd>(simd: S, small: &[u16], large: &[u16], pairs: usize, wanted: u16) -> Option<usize> {
     let target = u16x16::splat(simd, wanted);
     let mut start = 0;
-    for (forward, backward) in tags.as_chunks::<STEP>().0.iter().zip(tags.as_rchunks::<STEP>().1.iter().rev())
+    for (forward, backward) in
+        small.as_chunks::<STEP>().0.iter().zip(large.as_rchunks::<STEP>().1.iter().rev())
     {
         let mut nearest = u16x16::splat(simd, u16::MAX);
         for (forward, backward) in forward.chunks_exact(16).zip(backward.rchunks_exact(16)) {
@@ -27,5 +35,5 @@ fn search<S: Simd>(simd: S, tags: &[u16], pairs: usize, wanted: u16) -> Option<u
         }
         start += STEP;
     }
-    (start..pairs).find(|&index| tags[index] ^ tags[tags.len() - 1 - index] == wanted)
+    (start..pairs).find(|&index| small[index] ^ large[large.len() - 1 - index] == wanted)
 }

@@ -34,7 +34,8 @@ impl SparseSpace {
         self.rules.splits.iter().find_map(|&place| {
             let sum = heap - place;
             let pairs = most.min((sum - usize::from(self.rules.unequal)) / 2);
-            let found = find_pair(level, &self.tags[PADDING + 1..PADDING + sum], pairs, tag ^ RARE);
+            let parts = &self.tags[PADDING + 1..PADDING + sum];
+            let found = find_pair(level, parts, parts, pairs, tag ^ RARE);
             scanned += found.unwrap_or(pairs);
             found.map(|index| Witness { tag, place, small: index + 1, scanned })
         })

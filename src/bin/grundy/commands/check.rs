@@ -12,7 +12,8 @@ use super::zeros::Found;
 use crate::arguments;
 use crate::failure::{Failure, Outcome};
 use crate::output::{Output, write_json};
-use crate::run::{Run, Subject, Table};
+use crate::run::{Run, Subject};
+use crate::store::Table;
 
 /// Heaps past the first term's that a search for an alignment may always compute.
 const LEAST_SEARCH: u64 = 1_024;
@@ -97,10 +98,11 @@ impl Arguments {
             let count = |table: &mut Table, options: &Options| {
                 Ok(Record::new(terms, terms.differences(table, alignment, options)?))
             };
-            return Ok(run.table_with(&self.subject, count)?.1);
+            return Ok(run.store_with(&self.subject, count)?.1);
         }
-        let (mut table, first) =
-            run.table_with(&self.subject, |table, options| terms.compare(table, alignment, options))?;
+        let (mut table, first) = run.store_with(&self.subject, |table: &mut Table, options| {
+            terms.compare(table, alignment, options)
+        })?;
         if let Some(Difference { index, term, expected, .. }) = first {
             let _ = print(match alignment.heap(index).zip(expected) {
                 Some((heap, value)) => format!("a({index}) is {term}, but G({heap}) is {value}."),

@@ -11,6 +11,7 @@ use crate::failure::Outcome;
 use crate::heaps::Position;
 use crate::output::{Output, write_json, write_list};
 use crate::run::Run;
+use crate::store::Table;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -26,11 +27,20 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
-        let (table, sum) = (run.table_for(&self.position, self.all)?, &self.position.heaps);
-        let value = table.large_value(sum)?;
-        let moves = match self.all {
-            true => run.with_options(None, |options| table.large_winning_moves(sum, options))?,
-            false => table.large_winning_move(sum)?.into_iter().collect(),
+        let sum = &self.position.heaps;
+        let (value, moves) = if let Some(certificate) = run.certificate(&self.position)? {
+            let moves = match self.all {
+                true => run.with_options(None, |options| certificate.large_winning_moves(sum, options))?,
+                false => certificate.large_winning_move(sum)?.into_iter().collect(),
+            };
+            (certificate.large_value(sum)?, moves)
+        } else {
+            let table: Table = run.store_for(&self.position, self.all)?;
+            let moves = match self.all {
+                true => run.with_options(None, |options| table.large_winning_moves(sum, options))?,
+                false => table.large_winning_move(sum)?.into_iter().collect(),
+            };
+            (table.large_value(sum)?, moves)
         };
         Output::Standard.write(|writer| match self.json {
             true => write_json(writer, &Answer { value: Number(&value), moves: &moves }),

@@ -1,15 +1,17 @@
 //! `grundy period`
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use clap::Args;
 use grundy::{Finding, Nimber, Pattern, PeriodReport, Ruleset};
 use serde::Serialize;
 
-use crate::arguments;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::output::{Output, write_json, write_list};
-use crate::run::{Run, Subject, Table, shortened};
+use crate::run::{Run, Subject, shortened};
+use crate::store::{Store, Stream, Table};
+use crate::{arguments, target};
 
 /// The most that is shown to a person: exceptions, rows of values, and values in a row.
 const EXCEPTIONS_SHOWN: usize = 30;
@@ -26,6 +28,9 @@ pub struct Arguments {
     /// Find the period of wins and losses, not of values
     #[arg(long)]
     outcomes: bool,
+    /// Write the proof to this file, for grundy-verify to check
+    #[arg(long, value_name = "FILE", conflicts_with = "outcomes")]
+    certificate: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -40,28 +45,55 @@ struct Record<'a> {
 
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
-        let (table, _) = run.table_with(&self.subject, |table, options| {
-            let default = if matches!(table.game(), Ruleset::TakeAndBreak(_)) { 5_000 } else { 1_000_000 };
-            let len = self.to.unwrap_or(default).saturating_add(1);
-            if self.to.is_some() {
-                // A longer checkpoint must not change the answer.
-                table.truncate(len)?;
+        if self.outcomes {
+            let (table, _) = run.store_with(&self.subject, |table: &mut Table, options| {
+                table.truncate(self.known())?;
+                table.grow_until_outcomes_periodic(self.len(table.game()), options)
+            })?;
+            return self.print(&table, &table.outcome_report());
+        }
+        if self.certificate.as_deref().is_some_and(|path| target::named(Some(path)).is_none()) {
+            return Err(Failure::call("the report takes standard output, so --certificate needs a file"));
+        }
+        let output = self.certificate.as_deref().map(|path| self.subject.output(Some(path))).transpose()?;
+        let (stream, (report, certificate)) =
+            run.store_with(&self.subject, |stream: &mut Stream, options| {
+                stream.truncate(self.known())?;
+                stream.grow_until_periodic(self.len(stream.game()), options)?;
+                let certificate = output.as_ref().map(|_| stream.certificate(options)).transpose()?;
+                Ok((stream.period_report(options)?, certificate.flatten()))
+            })?;
+        // The certificate comes first, since a reader that closes the pipe ends the run.
+        let written = output.map_or(Ok(()), |output| match certificate {
+            Some(certificate) => output.write(|writer| write_json(writer, &certificate)),
+            None if report.theorem().is_some() => {
+                Err(Failure::run("only a period without a saltus has a certificate"))
             }
-            if self.outcomes {
-                table.grow_until_outcomes_periodic(len, options)
-            } else {
-                table.grow_until_periodic(len, options)
-            }
-        })?;
-        let report = if self.outcomes { table.outcome_report() } else { table.period_report() };
+            None => Err(Failure::run("no period is proved, so there is no certificate")),
+        });
+        let printed = self.print(&stream, &report);
+        written.and(printed)
+    }
+
+    fn len(&self, game: &Ruleset) -> u64 {
+        let default = if matches!(game, Ruleset::TakeAndBreak(_)) { 5_000 } else { 1_000_000 };
+        self.to.unwrap_or(default).saturating_add(1)
+    }
+
+    /// The heaps that a checkpoint may contribute. With `--to`, a longer one must not change the answer.
+    fn known(&self) -> u64 {
+        self.to.map_or(u64::MAX, |last| last.saturating_add(1))
+    }
+
+    fn print(&self, store: &impl Store, report: &PeriodReport) -> Outcome {
         Output::Standard.write(|writer| match self.json {
-            true => write_json(writer, &Record { rule: table.game(), report: &report }),
-            false => self.describe(writer, &table, &report),
+            true => write_json(writer, &Record { rule: store.game(), report }),
+            false => self.describe(writer, store, report),
         })
     }
 
-    fn describe(&self, writer: &mut dyn Write, table: &Table, report: &PeriodReport) -> io::Result<()> {
-        let (rule, heaps) = (shortened(table.game()), report.heaps);
+    fn describe(&self, writer: &mut dyn Write, store: &impl Store, report: &PeriodReport) -> io::Result<()> {
+        let (rule, heaps) = (shortened(store.game()), report.heaps);
         let subject = if self.outcomes { "outcomes" } else { "values" };
         let Some(pattern) = report.pattern() else {
             return writeln!(
@@ -81,18 +113,23 @@ impl Arguments {
             Finding::Proved(_, theorem) => writeln!(writer, "Proved by {theorem}, from {heaps} values.")?,
             _ => writeln!(writer, "Only observed, in {heaps} values: it may fail beyond them.")?,
         }
-        write!(writer, "Exceptions: {}", report.exception_count)?;
+        write!(
+            writer,
+            "Exceptions: {}{}",
+            if report.is_count_complete { "" } else { "at least " },
+            report.exception_count
+        )?;
         if report.exception_count > 0 {
             write!(writer, " (at ")?;
             write_list(writer, report.exceptions.iter().take(EXCEPTIONS_SHOWN), ", ")?;
             write!(writer, "{})", if report.exception_count > EXCEPTIONS_SHOWN as u64 { ", …" } else { "" })?;
         }
         writeln!(writer, "\n")?;
-        self.write_rows(writer, table, pattern)
+        self.write_rows(writer, store, pattern)
     }
 
     /// Rows one period wide, to the first that lies wholly in the period. Long ones are cut, and many are thinned.
-    fn write_rows(&self, writer: &mut dyn Write, table: &Table, pattern: Pattern) -> io::Result<()> {
+    fn write_rows(&self, writer: &mut dyn Write, store: &impl Store, pattern: Pattern) -> io::Result<()> {
         let period = pattern.period();
         let last = pattern.preperiod().div_ceil(period);
         let resumes = last.saturating_sub(ROWS_SHOWN / 2 - 1).max(ROWS_SHOWN / 2);
@@ -106,7 +143,7 @@ impl Arguments {
             .map(|row| row * period)
             .map(|start| {
                 let end = start + period.min(WIDEST_ROW);
-                let values = table.values_in(start..end).or_else(|_| table.values_in(start..));
+                let values = store.values_in(start..end).or_else(|_| store.values_in(start..));
                 (start, values.into_iter().flatten().map(show).collect())
             })
             .collect();

@@ -6,7 +6,8 @@ use grundy::{Terms, Zeros, write_bfile};
 use super::table::MOST_IN_A_DATA_LINE;
 use crate::failure::Outcome;
 use crate::heaps::{Destination, End};
-use crate::run::{Run, Subject, Table, refusal};
+use crate::run::{Run, Subject, refusal};
+use crate::store::Stream;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -31,7 +32,7 @@ enum Format {
 /// The zeros up to some heap.
 pub enum Found {
     Alone(Zeros),
-    InTable(Box<Table>, u64),
+    InStream(Box<Stream>, u64),
 }
 
 impl Found {
@@ -42,16 +43,16 @@ impl Found {
             Some(len) => {
                 let game = run.game(subject, &[])?;
                 let zeros = run.with_options(Some("heaps"), |options| Zeros::new(&game, len, options));
-                zeros.map(Self::Alone).map_err(|error| refusal(error, &Table::empty(game)))
+                zeros.map(Self::Alone).map_err(|error| refusal(error, &game, 0))
             }
-            None => Ok(Self::InTable(Box::new(run.table(subject, last)?), last)),
+            None => Ok(Self::InStream(Box::new(run.stream(subject, last)?), last)),
         }
     }
 
     /// The first `count`, or all that there are.
     fn first(run: &Run, subject: &Subject, count: u64) -> Outcome<Self> {
         let zeros = if subject.has_checkpoint() {
-            run.table_with(subject, |table, options| table.first_zeros(count, options))?.1
+            run.store_with(subject, |stream: &mut Stream, options| stream.first_zeros(count, options))?.1
         } else {
             let game = run.game(subject, &[])?;
             run.with_options(Some("heaps"), |options| Zeros::first(game, count, options))?
@@ -65,14 +66,14 @@ impl Found {
     pub fn iter(&self) -> Outcome<Box<dyn Iterator<Item = u64> + '_>> {
         Ok(match self {
             Self::Alone(zeros) => Box::new(zeros.iter()),
-            Self::InTable(table, last) => Box::new(table.values_in(..=*last)?.zeros()),
+            Self::InStream(stream, last) => Box::new(stream.values_in(..=*last)?.zeros()),
         })
     }
 
     fn count(&self) -> Outcome<u128> {
         Ok(match self {
             Self::Alone(zeros) => zeros.count().into(),
-            Self::InTable(table, last) => table.values_in(..=*last)?.summary().zeros,
+            Self::InStream(stream, last) => stream.values_in(..=*last)?.summary().zeros,
         })
     }
 }

@@ -1,10 +1,11 @@
-//! From a table to the blocks of a figure.
+//! From a stream to the blocks of a figure.
 
-use grundy::{Finding, Options, Pattern, Result};
+use grundy::{Options, Pattern, Result};
 
 use super::{AREA, Axis, Block, Figure, SHADES};
 use crate::heaps::Heaps;
-use crate::run::{Table, shortened};
+use crate::run::shortened;
+use crate::store::Stream;
 
 const DARKEST: usize = SHADES - 1;
 
@@ -26,12 +27,8 @@ fn logarithmic(label: &str, largest: f64) -> Axis {
     }
 }
 
-fn proved_pattern(table: &Table) -> Option<Pattern> {
-    if let Finding::Proved(pattern, _) = table.period_report().finding { Some(pattern) } else { None }
-}
-
-fn figure(what: &str, table: &Table, heaps: Heaps, horizontal: Axis, vertical: Axis) -> Figure {
-    let title = format!("{what} of {}, {heaps}", shortened(table.game()));
+fn figure(what: &str, stream: &Stream, heaps: Heaps, horizontal: Axis, vertical: Axis) -> Figure {
+    let title = format!("{what} of {}, {heaps}", shortened(stream.game()));
     Figure { title, horizontal, vertical, marker: None, blocks: Vec::new() }
 }
 
@@ -44,12 +41,12 @@ fn marker(pattern: Option<Pattern>, heaps: Heaps) -> Option<(u64, String)> {
 }
 
 /// A grid of dots, darker where more heaps fall.
-pub fn values(table: &Table, heaps: Heaps) -> Result<Figure> {
-    let largest = heaps.values(table)?.summary().max.0;
+pub fn values(stream: &Stream, heaps: Heaps) -> Result<Figure> {
+    let largest = heaps.values(stream)?.summary().max.0;
     let (horizontal, vertical) =
         (linear("heap", heaps.from, heaps.to), linear("Sprague–Grundy value", 0, largest));
-    let mut figure = figure("Values", table, heaps, horizontal, vertical);
-    let pattern = proved_pattern(table);
+    let mut figure = figure("Values", stream, heaps, horizontal, vertical);
+    let pattern = stream.proved_pattern();
     figure.marker = marker(pattern, heaps);
     let dot =
         [(300, 5), (3_000, 3)].into_iter().find(|&(most, _)| heaps.count() <= most).map_or(2, |(_, dot)| dot);
@@ -76,7 +73,7 @@ pub fn values(table: &Table, heaps: Heaps) -> Result<Figure> {
         let decisive = |pattern: Pattern| pattern.preperiod().saturating_sub(heaps.from) + pattern.period();
         let sampled = pattern.map_or(heaps, |pattern| heaps.first(decisive(pattern)));
         let weight = heaps.count() as f64 / sampled.count() as f64;
-        for value in sampled.values(table)? {
+        for value in sampled.values(stream)? {
             let [low, high] =
                 [-spread, spread].map(|edge| figure.vertical.pixel(value.0 as f64 + edge, rows));
             counts[low..high.max(low + 1)].iter_mut().for_each(|count| *count += weight);
@@ -108,8 +105,8 @@ pub fn values(table: &Table, heaps: Heaps) -> Result<Figure> {
     Ok(figure)
 }
 
-pub fn histogram(table: &Table, heaps: Heaps, options: &Options) -> Result<Figure> {
-    let counts = heaps.values(table)?.histogram(options)?.counts;
+pub fn histogram(stream: &Stream, heaps: Heaps, options: &Options) -> Result<Figure> {
+    let counts = heaps.values(stream)?.histogram(options)?.counts;
     let bin = counts.len().div_ceil(AREA.0 / 2);
     let bars: Vec<f64> = counts.chunks(bin).map(|counts| counts.iter().sum::<u128>() as f64).collect();
     let label = if bin == 1 { "heaps".to_owned() } else { format!("heaps in each bin of {bin} values") };
@@ -117,7 +114,7 @@ pub fn histogram(table: &Table, heaps: Heaps, options: &Options) -> Result<Figur
         Axis { range: 0.0..1.04 * bars.iter().copied().fold(1.0, f64::max), ..linear(&label, 0, 0) };
     let mut figure = figure(
         "Histogram",
-        table,
+        stream,
         heaps,
         linear("Sprague–Grundy value", 0, counts.len() as u64 - 1),
         vertical,
@@ -136,7 +133,7 @@ pub fn histogram(table: &Table, heaps: Heaps, options: &Options) -> Result<Figur
 }
 
 /// The last record in each column of pixels. Logarithmic axes have no place for heap 0 and value 0.
-pub fn records(table: &Table, heaps: Heaps) -> Result<Figure> {
+pub fn records(stream: &Stream, heaps: Heaps) -> Result<Figure> {
     let last = heaps.to;
     let mut records: Vec<(u64, u64)> = Vec::new();
     let mut done = 0;
@@ -147,7 +144,7 @@ pub fn records(table: &Table, heaps: Heaps) -> Result<Figure> {
             ((last as f64).powf(column as f64 / AREA.0 as f64) as u64).min(last)
         };
         if let Some(heaps) = (end > done).then(|| heaps.within(done + 1..=end)).flatten() {
-            let summary = heaps.values(table)?.summary();
+            let summary = heaps.values(stream)?.summary();
             let is_record = summary.max.0 > records.last().map_or(0, |&(_, value)| value);
             records.extend(summary.max_at.filter(|_| is_record).map(|heap| (heap, summary.max.0)));
             done = end;
@@ -156,8 +153,8 @@ pub fn records(table: &Table, heaps: Heaps) -> Result<Figure> {
     let largest = records.last().map_or(1, |&(_, value)| value) as f64;
     let (horizontal, vertical) =
         (logarithmic("heap", last as f64), logarithmic("largest value so far", largest));
-    let mut figure = figure("Records", table, heaps, horizontal, vertical);
-    figure.marker = marker(proved_pattern(table), heaps).map(|(heap, label)| (heap.max(1), label));
+    let mut figure = figure("Records", stream, heaps, horizontal, vertical);
+    figure.marker = marker(stream.proved_pattern(), heaps).map(|(heap, label)| (heap.max(1), label));
     let around = |pixel: usize| pixel.saturating_sub(2)..pixel + 3;
     for (heap, value) in records {
         let (column, row) =

@@ -3,11 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::GrundyTable;
-use super::grow::Goal;
 use crate::cells::Cells;
 use crate::engine::Job;
 use crate::engine::layers::{Layer, Layers};
+use crate::engine::stream::course::Course;
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap, Seal};
 use crate::period::Shape;
@@ -16,6 +15,9 @@ use crate::run::options::Options;
 use crate::run::progress::Reporter;
 use crate::run::workers::Workers;
 use crate::spec::{Members, Set, Spec};
+use crate::stream::Stream;
+use crate::table::GrundyTable;
+use crate::table::grow::Goal;
 use crate::values::Values;
 
 /// A search for a number of zeros starts with this many heaps.
@@ -29,7 +31,7 @@ const LEAST_SLOW_SEARCH: u64 = 2_000;
 /// The heaps of value 0 below a limit.
 ///
 /// For a sparse infinite subtraction set no other value is computed: the squares take well under one bit a heap.
-/// Any other game goes through a table, which stops growing once the outcomes are proved periodic.
+/// Any other game goes through a [`Stream`], which stops growing once the outcomes are proved periodic.
 ///
 /// ```
 /// use grundy::{Options, Subtraction, Zeros};
@@ -44,27 +46,68 @@ pub struct Zeros(Source);
 #[derive(Clone)]
 enum Source {
     Listed(Layer),
-    /// The shape is that of the outcomes, so only the zeros among the values mean anything.
-    Table {
-        cells: Arc<Cells>,
-        shape: Option<Shape>,
+    /// Those among this many heaps.
+    Among(Outcomes, u64),
+}
+
+/// The shape may be that of the outcomes alone, so only the zeros among these values mean anything.
+#[derive(Clone)]
+struct Outcomes {
+    cells: Arc<Cells>,
+    course: Option<Arc<Course>>,
+    shape: Option<Shape>,
+}
+
+impl Outcomes {
+    fn of_table<G: Game<Position: Heap>>(
+        table: &mut GrundyTable<G>,
         len: u64,
-    },
+        options: &Options,
+    ) -> Result<Self> {
+        let shape = table.grow_towards(Goal::OutcomePeriod, len, options)?.map(|proof| proof.shape);
+        Ok(Self { cells: table.cells.clone(), course: None, shape })
+    }
+
+    fn of_stream<G: Game<Position: Heap>>(
+        stream: &mut Stream<G>,
+        len: u64,
+        options: &Options,
+    ) -> Result<Self> {
+        let shape = stream.grow_until_outcomes_periodic(len, options)?;
+        Ok(Self { cells: stream.table.cells.clone(), course: stream.course.clone(), shape })
+    }
+
+    fn values(&self, len: u64) -> Values<'_> {
+        match &self.course {
+            Some(course) => Values::of_course(course, self.shape, None, (0, len.into())),
+            None => Values::new(&self.cells, self.shape, None, (0, len.into())),
+        }
+    }
+
+    /// The heap of the `count`-th zero, found by halving, since through a proof it may be huge.
+    fn heap_of_zero(&self, len: u64, count: u64) -> Option<u64> {
+        if self.shape.is_none() {
+            return self.values(len).zeros().take(count as usize).last();
+        }
+        let (mut too_few, mut enough) = (0, len);
+        while enough - too_few > 1 {
+            let middle = too_few.midpoint(enough);
+            let is_enough = self.values(middle).summary().zeros >= count.into();
+            *if is_enough { &mut enough } else { &mut too_few } = middle;
+        }
+        (count > 0).then_some(too_few)
+    }
 }
 
 impl Zeros {
     /// The zeros among heaps `0..len`.
     ///
     /// # Errors
-    /// As for [`GrundyTable::grow`].
+    /// As for [`Stream::grow_until_periodic`].
     pub fn new<G: Game<Position: Heap>>(game: G, len: u64, options: &Options) -> Result<Self> {
         match sparse_set(&game) {
             Some(members) => Ok(Self(Source::Listed(Self::listed(members, Some(len), options, |_| len)?))),
-            None => {
-                let mut table = GrundyTable::empty(game);
-                let shape = table.grow_towards(Goal::OutcomePeriod, len, options)?.map(|proof| proof.shape);
-                Ok(Self(Source::Table { cells: table.cells, shape, len }))
-            }
+            None => Ok(Self(Source::Among(Outcomes::of_stream(&mut Stream::new(game), len, options)?, len))),
         }
     }
 
@@ -80,10 +123,10 @@ impl Zeros {
     /// # Errors
     /// Many games seem to have a last zero, so the search gives up with [`Error::TooFewZeros`] at 64 times the last
     /// that it found, or if that is more, at 100,000 heaps (2,000 for a code that leaves over two heaps). Also those of
-    /// [`GrundyTable::grow`].
+    /// [`Stream::grow_until_periodic`].
     pub fn first<G: Game<Position: Heap>>(game: G, count: u64, options: &Options) -> Result<Self> {
         let Some(members) = sparse_set(&game) else {
-            return GrundyTable::empty(game).first_zeros(count, options);
+            return Stream::new(game).first_zeros(count, options);
         };
         let reach = |zeros: &Layer| reach(zeros.last(), LEAST_SEARCH);
         let len = |zeros: &Layer| if zeros.len() as u64 >= count { 0 } else { reach(zeros) };
@@ -115,7 +158,7 @@ impl Zeros {
     pub fn count(&self) -> u64 {
         match &self.0 {
             Source::Listed(layer) => layer.len() as u64,
-            Source::Table { cells, shape, len } => values(cells, *shape, *len).summary().zeros as u64,
+            Source::Among(outcomes, len) => outcomes.values(*len).summary().zeros as u64,
         }
     }
 
@@ -123,7 +166,7 @@ impl Zeros {
     pub fn iter(&self) -> impl Iterator<Item = u64> {
         let heaps: Box<dyn Iterator<Item = u64> + Send + Sync> = match &self.0 {
             Source::Listed(layer) => Box::new(layer.iter()),
-            Source::Table { cells, shape, len } => Box::new(values(cells, *shape, *len).zeros()),
+            Source::Among(outcomes, len) => Box::new(outcomes.values(*len).zeros()),
         };
         heaps
     }
@@ -135,38 +178,40 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
     /// # Errors
     /// As for [`Zeros::first`].
     pub fn first_zeros(&mut self, count: u64, options: &Options) -> Result<Zeros> {
-        let is_slow = matches!(&self.spec, Some(Spec::Code(code)) if code.most_parts() > 2);
-        let least = if is_slow { LEAST_SLOW_SEARCH } else { LEAST_SEARCH };
-        let mut len = FIRST_SEARCH;
-        loop {
-            let shape = self.grow_towards(Goal::OutcomePeriod, len, options)?.map(|proof| proof.shape);
-            let known = if shape.is_some() { u64::MAX } else { len };
-            let (found, last) = match values(&self.cells, shape, known).summary() {
-                summary if summary.zeros < count.into() => (summary.zeros as u64, summary.last_zero),
-                _ => (count, heap_of_zero(&self.cells, shape, known, count)),
-            };
-            if found == count || shape.is_some() {
-                let len = last.map_or(0, |last| last + 1);
-                return Ok(Zeros(Source::Table { cells: self.cells.clone(), shape, len }));
-            }
-            if len >= reach(last, least) {
-                return Err(Error::TooFewZeros { found, heaps: len });
-            }
-            len = reach(last, least).min(len + len / 4);
-        }
+        search(self.spec.clone(), count, |len| Outcomes::of_table(self, len, options))
     }
 }
 
-/// The heap of the `count`-th zero, found by halving, since through a proof it may be huge.
-fn heap_of_zero(cells: &Cells, shape: Option<Shape>, len: u64, count: u64) -> Option<u64> {
-    let Some(shape) = shape else { return values(cells, None, len).zeros().take(count as usize).last() };
-    let (mut too_few, mut enough) = (0, len);
-    while enough - too_few > 1 {
-        let middle = too_few.midpoint(enough);
-        let is_enough = values(cells, Some(shape), middle).summary().zeros >= count.into();
-        *if is_enough { &mut enough } else { &mut too_few } = middle;
+impl<G: Game<Position: Heap>> Stream<G> {
+    /// [`Zeros::first`], from this stream, which grows as far as it must.
+    ///
+    /// # Errors
+    /// As for [`Zeros::first`].
+    pub fn first_zeros(&mut self, count: u64, options: &Options) -> Result<Zeros> {
+        search(self.table.spec.clone(), count, |len| Outcomes::of_stream(self, len, options))
     }
-    (count > 0).then_some(too_few)
+}
+
+/// The first `count` zeros, from the outcomes that `grow` gives for ever more heaps.
+fn search(spec: Option<Spec>, count: u64, mut grow: impl FnMut(u64) -> Result<Outcomes>) -> Result<Zeros> {
+    let is_slow = matches!(spec, Some(Spec::Code(code)) if code.most_parts() > 2);
+    let least = if is_slow { LEAST_SLOW_SEARCH } else { LEAST_SEARCH };
+    let mut len = FIRST_SEARCH;
+    loop {
+        let outcomes = grow(len)?;
+        let known = if outcomes.shape.is_some() { u64::MAX } else { len };
+        let (found, last) = match outcomes.values(known).summary() {
+            summary if summary.zeros < count.into() => (summary.zeros as u64, summary.last_zero),
+            _ => (count, outcomes.heap_of_zero(known, count)),
+        };
+        if found == count || outcomes.shape.is_some() {
+            return Ok(Zeros(Source::Among(outcomes, last.map_or(0, |last| last + 1))));
+        }
+        if len >= reach(last, least) {
+            return Err(Error::TooFewZeros { found, heaps: len });
+        }
+        len = reach(last, least).min(len + len / 4);
+    }
 }
 
 /// The heaps at which a search for more zeros gives up.
@@ -181,10 +226,6 @@ fn sparse_set(game: &impl Game) -> Option<Members> {
         Spec::Sequence(sequence) => Some(sequence.0()),
         _ => None,
     }
-}
-
-fn values(cells: &Cells, shape: Option<Shape>, len: u64) -> Values<'_> {
-    Values::new(cells, shape, None, (0, len.into()))
 }
 
 impl fmt::Debug for Zeros {

@@ -1,0 +1,75 @@
+//! Exact values without a table. `docs/algorithms.md` has the argument.
+//!
+//! Past the last rare heap, the spine proposes each value from a short window of earlier ones, and the audit shows
+//! that each is right. Waypoints keep the spine's state now and then, so that any stretch can be made again.
+//!
+//! ```text
+//! from a table whose second half has no rare heap:
+//!     for each batch of heaps:
+//!         audit it, on all threads, while the spine makes the next
+//!         settle what the audit left open: a new top bit, a deep witness, or a late rare heap
+//!         count its values, keep its waypoints, and now and then look for a repeat
+//! ```
+
+mod audit;
+pub(crate) mod course;
+pub(crate) mod moves;
+mod repeat;
+pub(crate) mod run;
+mod spine;
+pub(crate) mod trail;
+
+use fearless_simd::Level;
+
+use crate::error::Result;
+use crate::run::workers::Workers;
+
+/// Is called every few milliseconds of long work. Its error ends the work.
+pub(crate) type Pause<'a> = dyn FnMut() -> Result<()> + 'a;
+
+/// The sizes that trade time for memory. The tests make them tiny.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning {
+    pub(crate) level: Level,
+    pub(crate) workers: fn(usize) -> Workers,
+    /// The small parts that the audit tries. More leave fewer heaps open, and lengthen every bitmap.
+    pub(crate) window: usize,
+    /// The heaps between the first waypoints. Fewer make a replay quicker, and a checkpoint larger.
+    pub(crate) spacing: usize,
+    /// The waypoints that are kept. Beyond that, every other one goes.
+    pub(crate) waypoints: usize,
+    /// The heaps that a thread audits at once. More waste less on the window before them, until the cache is full.
+    pub(crate) piece: usize,
+    /// The anchors that the audit keeps for one wanted rank. More spare it some scans, and delay the others.
+    pub(crate) anchors: usize,
+    /// The steps of work in a segment of a certificate. Fewer make a value quicker to look up, and the file larger.
+    pub(crate) segment: usize,
+    /// The heaps up to which a table is quick and small enough, and its proof is the classical one.
+    pub(crate) short: usize,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            level: Level::new(),
+            workers: Workers::new,
+            window: 1 << 16,
+            spacing: 1 << 16,
+            waypoints: 1 << 12,
+            piece: 1 << 17,
+            anchors: 256,
+            segment: 1 << 28,
+            short: 1 << 21,
+        }
+    }
+}
+
+/// The rungs are the numbers with at most three significant bits, so each is at most a quarter more than the last.
+pub(crate) fn rung_below(len: usize) -> usize {
+    let step = 1 << len.max(4).ilog2() >> 2;
+    len / step * step
+}
+
+pub(crate) fn rung_above(len: usize) -> usize {
+    rung_below(len) + (1 << len.max(4).ilog2() >> 2)
+}

@@ -1,0 +1,70 @@
+//! The spine: each heap's least common value that no rare heap and no single heap reaches, in a sliding window.
+
+use std::ops::Range;
+
+use crate::engine::kernels::{Chain, LANES};
+
+/// Heaps that are made at once. Each call to the chain starts by catching up with the near anchors.
+pub(super) const STRIDE: usize = 1 << 14;
+
+#[derive(Clone)]
+pub(super) struct Spine {
+    chain: Chain,
+    /// How many of the latest ranks decide all later ones.
+    reach: usize,
+    held: Range<usize>,
+    /// It never shrinks, so that its room is cleared only once.
+    ranks: Vec<u16>,
+}
+
+impl Spine {
+    pub(super) fn new(chain: Chain, reach: usize, first: usize, ranks: Vec<u16>) -> Self {
+        assert!(ranks.len() >= reach, "the ranks must decide the next one");
+        Self { chain, reach, held: first..first + ranks.len(), ranks }
+    }
+
+    /// The ranks that are held at most, if `kept` of them are wanted at a time and the others are released.
+    pub(super) fn capacity(kept: usize) -> usize {
+        kept + Self::slack(kept) + STRIDE
+    }
+
+    /// Old ranks go only when they are this many, so that moving the others costs little for each.
+    fn slack(kept: usize) -> usize {
+        (kept / 4).max(2 * STRIDE)
+    }
+
+    pub(super) fn held(&self) -> Range<usize> {
+        self.held.clone()
+    }
+
+    pub(super) fn ranks(&self, heaps: Range<usize>) -> &[u16] {
+        &self.ranks[..self.held.len()][heaps.start - self.held.start..heaps.end - self.held.start]
+    }
+
+    /// Makes the ranks up to `end`, and perhaps a few more.
+    pub(super) fn extend_to(&mut self, end: usize) {
+        while self.held.end < end {
+            let made = self.held.len();
+            self.held.end += (end - self.held.end).min(STRIDE).next_multiple_of(LANES);
+            self.ranks.resize(self.ranks.len().max(self.held.len()), 0);
+            self.chain.advance(&mut self.ranks[..self.held.len()], made);
+        }
+    }
+
+    /// Lets go of the ranks before `heap`, as far as it can go on without them.
+    pub(super) fn release_before(&mut self, heap: usize) {
+        let spare = heap.saturating_sub(self.held.start).min(self.held.len() - self.reach);
+        if spare >= Self::slack(self.held.len() - spare) {
+            self.ranks.copy_within(spare..self.held.len(), 0);
+            self.held.start += spare;
+        }
+    }
+
+    /// Holds just these heaps of another spine, to go on from them.
+    pub(super) fn take_over(&mut self, other: &Self, heaps: Range<usize>) {
+        assert!(heaps.len() >= self.reach, "the ranks must decide the next one");
+        self.ranks.resize(self.ranks.len().max(heaps.len()), 0);
+        self.ranks[..heaps.len()].copy_from_slice(other.ranks(heaps.clone()));
+        self.held = heaps;
+    }
+}
