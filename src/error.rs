@@ -192,6 +192,14 @@ impl Error {
         }
     }
 
+    /// The reverse, for calls that report any lack of memory as one error, whether or not they stream.
+    pub(crate) fn without_heap(self) -> Self {
+        match self {
+            Self::OutgrownAt { needed, limit, .. } => Self::OutOfMemory { needed, limit },
+            other => other,
+        }
+    }
+
     pub(crate) fn io(path: &Path, cause: io::Error) -> Self {
         Self::Io { path: path.to_owned(), cause }
     }

@@ -103,11 +103,13 @@ impl Zeros {
     /// The zeros among heaps `0..len`.
     ///
     /// # Errors
-    /// As for [`Stream::grow_until_periodic`].
+    /// As for [`GrundyTable::grow_until_periodic`].
     pub fn new<G: Game<Position: Heap>>(game: G, len: u64, options: &Options) -> Result<Self> {
         match sparse_set(&game) {
             Some(members) => Ok(Self(Source::Listed(Self::listed(members, Some(len), options, |_| len)?))),
-            None => Ok(Self(Source::Among(Outcomes::of_stream(&mut Stream::new(game), len, options)?, len))),
+            None => Outcomes::of_stream(&mut Stream::new(game), len, options)
+                .map(|outcomes| Self(Source::Among(outcomes, len)))
+                .map_err(Error::without_heap),
         }
     }
 
@@ -123,10 +125,10 @@ impl Zeros {
     /// # Errors
     /// Many games seem to have a last zero, so the search gives up with [`Error::TooFewZeros`] at 64 times the last
     /// that it found, or if that is more, at 100,000 heaps (2,000 for a code that leaves over two heaps). Also those of
-    /// [`Stream::grow_until_periodic`].
+    /// [`GrundyTable::grow_until_periodic`].
     pub fn first<G: Game<Position: Heap>>(game: G, count: u64, options: &Options) -> Result<Self> {
         let Some(members) = sparse_set(&game) else {
-            return Stream::new(game).first_zeros(count, options);
+            return Stream::new(game).first_zeros(count, options).map_err(Error::without_heap);
         };
         let reach = |zeros: &Layer| reach(zeros.last(), LEAST_SEARCH);
         let len = |zeros: &Layer| if zeros.len() as u64 >= count { 0 } else { reach(zeros) };
@@ -186,7 +188,7 @@ impl<G: Game<Position: Heap>> Stream<G> {
     /// [`Zeros::first`], from this stream, which grows as far as it must.
     ///
     /// # Errors
-    /// As for [`Zeros::first`].
+    /// As for [`Zeros::first`] and [`grow_until_periodic`](Self::grow_until_periodic).
     pub fn first_zeros(&mut self, count: u64, options: &Options) -> Result<Zeros> {
         search(self.table.spec.clone(), count, |len| Outcomes::of_stream(self, len, options))
     }

@@ -1,25 +1,24 @@
-//! `cargo bench --bench compare`: this crate against `ogsolve` and the plain loops, in one run.
+//! `cargo bench --bench compare`: this crate against `ogsolve`, the plain loops and its own release, in one run.
 //!
 //! Each row runs every side in turn, several times, checks that they agree, and keeps each side's best time.
 //! Words after `--` choose rows: `cargo bench --bench compare -- octal squares`.
 
 mod baselines;
+mod programs;
 
 use std::env;
 use std::error::Error;
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use grundy::stream::Stream;
 use grundy::{Game, GrundyTable, Heap, Nondivisor, Octal, Options, Ruleset, Subtraction, Zeros};
+use programs::{install_peer, install_release, run_peer, run_release};
+use serde_json::{Value, json};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 /// A time and the checksum of what was computed in it.
 type Timed = (Duration, u32);
-
-const PEER: (&str, &str) = ("ogsolve", "0.0.7");
 
 /// The code, the last heap, and the peer's fastest method for it.
 const OCTAL_SUITE: [(&str, u64, &str); 12] = [
@@ -37,15 +36,22 @@ const OCTAL_SUITE: [(&str, u64, &str); 12] = [
     ("0.06", 80_000, "rc"),
 ];
 
+/// Codes that are streamed, their heaps, and the memory that is allowed.
+const STREAM_SUITE: [&str; 6] = ["0.106", "0.104", "0.454", "0.054", "0.167", "0.1156"];
+const STREAM_LAST: u64 = 1 << 27;
+const STREAM_BYTES: u64 = 64_000_000;
+
 /// A row is repeated at least twice, and until it has taken this long.
 const ROW_TIME: Duration = Duration::from_secs(15);
 
 fn main() -> Outcome<()> {
     let chosen: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let wanted = |part: &str| chosen.is_empty() || chosen.iter().any(|word| word == part);
-    println!(
-        "| Work | Baseline, s | One thread, s | Ratio | Two threads, s | Ratio |\n|---|---|---|---|---|---|"
-    );
+    if ["octal", "squares", "zeros", "generic"].into_iter().any(wanted) {
+        println!(
+            "| Work | Baseline, s | One thread, s | Ratio | Two threads, s | Ratio |\n|---|---|---|---|---|---|"
+        );
+    }
     if wanted("octal") {
         octal_suite()?;
     }
@@ -75,6 +81,13 @@ fn main() -> Outcome<()> {
             ours,
         )?;
     }
+    if wanted("stream") {
+        println!(
+            "\n| Work | Released, s | One thread, s | Ratio | Released on two, s | Two threads, s | Ratio |"
+        );
+        println!("|---|---|---|---|---|---|---|");
+        stream_suite()?;
+    }
     if wanted("scaling") {
         println!(
             "\n| Work | Heaps | Time, s | Ten times the heaps, s | Ratio | Two threads, s |\n|---|---|---|---|---|---|"
@@ -97,6 +110,55 @@ fn octal_suite() -> Outcome<()> {
     let [one, two] = logarithms.map(|total| (total / OCTAL_SUITE.len() as f64).exp());
     println!("| **Octal codes, geometric mean** | | | **{one:.1}×** | | **{two:.1}×** |");
     Ok(())
+}
+
+fn stream_suite() -> Outcome<()> {
+    let release = install_release()?;
+    let mut logarithms = [0.0; 2];
+    for code in STREAM_SUITE {
+        let theirs = |threads: usize| {
+            run_release(&release, &format!("stats {code} --to {STREAM_LAST} --json"), threads)
+        };
+        let ratios = released_row(&format!("{code} to 2^27"), theirs, |threads| statistics(code, threads))?;
+        logarithms = [0, 1].map(|side| logarithms[side] + ratios[side].ln());
+    }
+    let [one, two] = logarithms.map(|total| (total / STREAM_SUITE.len() as f64).exp());
+    println!("| **Streams, geometric mean** | | | **{one:.1}×** | | | **{two:.1}×** |");
+    Ok(())
+}
+
+/// What `stats` does, with its fields.
+fn statistics(code: &str, threads: usize) -> Outcome<(Duration, Value)> {
+    let (started, mut stream) = (Instant::now(), Stream::new(code.parse::<Octal>()?));
+    stream
+        .grow_until_periodic(STREAM_LAST + 1, &Options::new().threads(threads).memory_limit(STREAM_BYTES))?;
+    let values = stream.values_in(..=STREAM_LAST)?;
+    let (summary, rare) = (values.summary(), values.rare_values().ok_or("the code has no splits")?);
+    let fields = json!({"sum": summary.sum as u64, "zeros": summary.zeros as u64, "last_zero": summary.last_zero,
+                        "rare_count": rare.count as u64, "last_rare": rare.last});
+    Ok((started.elapsed(), fields))
+}
+
+/// Prints a row against the release on as many threads, and returns the two ratios. Each field of ours must be theirs.
+fn released_row(
+    work: &str,
+    theirs: impl Fn(usize) -> Outcome<(Duration, Value)>,
+    ours: impl Fn(usize) -> Outcome<(Duration, Value)>,
+) -> Outcome<[f64; 2]> {
+    let pair = |threads: usize| -> Outcome<[Duration; 2]> {
+        let ((their_time, theirs), (our_time, ours)) = (theirs(threads)?, ours(threads)?);
+        if !ours.as_object().is_some_and(|fields| fields.iter().all(|(name, value)| theirs[name] == *value)) {
+            return Err(format!("{work}: {ours} differs from {theirs}").into());
+        }
+        Ok([their_time, our_time])
+    };
+    let [old_one, one, old_two, two] = best_times(|| {
+        let ([old_one, one], [old_two, two]) = (pair(1)?, pair(2)?);
+        Ok([old_one, one, old_two, two])
+    })?;
+    let ratios @ [first, second] = [old_one / one, old_two / two];
+    println!("| {work} | {old_one:.3} | {one:.3} | {first:.1}× | {old_two:.3} | {two:.3} | {second:.1}× |");
+    Ok(ratios)
 }
 
 /// Prints a row, and returns the ratios for one thread and for two.
@@ -131,8 +193,8 @@ fn scaling(game: Ruleset, len: u64) -> Outcome<()> {
     Ok(())
 }
 
-fn best_times(run: impl Fn() -> Outcome<[Duration; 3]>) -> Outcome<[f64; 3]> {
-    let (started, mut best, mut runs) = (Instant::now(), [Duration::MAX; 3], 0);
+fn best_times<const SIDES: usize>(run: impl Fn() -> Outcome<[Duration; SIDES]>) -> Outcome<[f64; SIDES]> {
+    let (started, mut best, mut runs) = (Instant::now(), [Duration::MAX; SIDES], 0);
     while runs < 2 || started.elapsed() < ROW_TIME {
         best.iter_mut().zip(run()?).for_each(|(best, time)| *best = time.min(*best));
         runs += 1;
@@ -160,36 +222,4 @@ fn checksum(values: impl IntoIterator<Item: Into<u64>>) -> u32 {
         sum_of_sums = sum_of_sums.wrapping_add(sum);
     }
     u32::from(sum_of_sums) << 16 | u32::from(sum)
-}
-
-/// Builds the peer for this CPU, in Cargo's home folder. Cargo does nothing if it is there already.
-fn install_peer() -> Outcome<PathBuf> {
-    let home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
-    let root = home.ok_or("there is no home folder to install the peer in")?.join("grundy-peer");
-    let mut install = Command::new(env!("CARGO"));
-    install.args(["install", "--quiet", PEER.0, "--version", PEER.1, "--root"]).arg(&root);
-    if !install.env("RUSTFLAGS", "-C target-cpu=native").current_dir(env::temp_dir()).status()?.success() {
-        return Err(format!("{} could not be installed", PEER.0).into());
-    }
-    Ok(root.join("bin").join(PEER.0))
-}
-
-/// The peer's own figure for its calculation. It is ended there, since its period search can take minutes more.
-fn run_peer(peer: &Path, code: &str, last: u64, method: &str) -> Outcome<Timed> {
-    let mut child = Command::new(peer)
-        .args([code, "-n", &last.to_string(), "-m", method])
-        .stdout(Stdio::piped())
-        .spawn()?;
-    let mut lines =
-        BufReader::new(child.stdout.take().ok_or("the peer has no output")?).lines().map_while(Result::ok);
-    let mut field = |label: &str| lines.find_map(|line| Some(line.split_once(label)?.1.trim().to_owned()));
-    let fields = field("checksum:").zip(field("calculation time:"));
-    child.kill()?;
-    child.wait()?;
-    let (checksum, time) = fields.ok_or("the peer printed no result")?;
-    let (number, unit) = time.split_at(time.trim_end_matches(char::is_alphabetic).len());
-    let units = [("s", 1.0), ("ms", 1e-3), ("µs", 1e-6)];
-    let (_, seconds) =
-        units.into_iter().find(|(name, _)| *name == unit).ok_or("the peer printed an unknown unit")?;
-    Ok((Duration::from_secs_f64(number.parse::<f64>()? * seconds), u32::from_str_radix(&checksum, 16)?))
 }

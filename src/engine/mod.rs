@@ -15,7 +15,7 @@ mod runs;
 mod sparse_space;
 pub(crate) mod stream;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod window;
 
 use crate::cells::Cells;

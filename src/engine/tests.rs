@@ -16,7 +16,7 @@ use crate::run::budget::Budget;
 use crate::run::workers::Workers;
 use crate::spec::Spec;
 
-fn levels() -> Vec<Level> {
+pub(crate) fn levels() -> Vec<Level> {
     let best = Level::new();
     let mut levels = vec![best];
     #[cfg(target_arch = "x86_64")]
@@ -32,7 +32,7 @@ fn values(cells: &Cells) -> Vec<u32> {
     (0..cells.len()).map(|heap| cells.get(heap)).collect()
 }
 
-fn by_definition(game: &Ruleset, len: usize) -> Vec<u32> {
+pub(crate) fn by_definition(game: &Ruleset, len: usize) -> Vec<u32> {
     // Starting an infinite set anew for each heap would take most of the time.
     let game = &match game {
         Ruleset::Subtraction(set) => {

@@ -13,6 +13,7 @@ use crate::limits::STREAM_HEAPS;
 use crate::spec::Spec;
 
 const NO_PARITY: usize = 2;
+const FIRST_SPACING: usize = 1 << 16;
 
 pub(crate) fn to_bytes(course: &Course) -> Vec<u8> {
     let Course { trail, census, window, depth, spacing, .. } = course;
@@ -75,7 +76,9 @@ pub(crate) fn from_bytes(state: &[u8], spec: &Spec, seed: Cells) -> Option<Cours
         course.trail.waypoints.push(Waypoint { end, ranks });
     }
     let counted: u128 = entries.iter().map(|each| u128::from(each.count)).sum();
-    require(reader.0.is_empty() && counted == course.len() as u128 && spacing > 0)?;
+    require(reader.0.is_empty() && counted == course.len() as u128)?;
+    // A search for a repeat takes as many steps as the spacing, which doubles only as the run does.
+    require((1..=course.len().max(FIRST_SPACING)).contains(&spacing))?;
     require((course.depth..course.len()).contains(&depth))?;
     (course.census, course.depth) = (Census::from_iter(entries), depth);
     Some(course)

@@ -26,7 +26,8 @@ pub(crate) struct Reporter<'a> {
 }
 
 impl<'a> Reporter<'a> {
-    pub(crate) const INTERVAL: Duration = Duration::from_millis(50);
+    /// The unit tests cancel at every place that could report, whatever the clock says.
+    pub(crate) const INTERVAL: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 50 });
 
     pub(crate) fn new(options: &'a Options, total: Option<u64>) -> Self {
         Self { options, total, started: Instant::now(), next_report: Duration::ZERO }

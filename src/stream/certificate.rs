@@ -117,15 +117,16 @@ impl fmt::Debug for Certificate {
     }
 }
 
-impl<G> Stream<G> {
+impl<G: fmt::Display> Stream<G> {
     /// The certificate of the period, if a plain one is proved. It does not depend on the threads, nor on where the run
     /// was stopped and resumed.
     ///
     /// # Errors
     /// [`Error::Cancelled`] and [`Error::OutOfMemory`].
     pub fn certificate(&self, options: &Options) -> Result<Option<Certificate>> {
-        let rule = self.table.spec.clone().and_then(Ruleset::from_spec);
-        let (Some(rule), Some(proof)) = (rule, self.proof()) else { return Ok(None) };
+        let Some(proof) = self.proof() else { return Ok(None) };
+        // Only a built-in game has a proof. Its spec would not do, since that makes a set of a code such as 0.33.
+        let rule = self.game().to_string().parse()?;
         let source = match &self.course {
             Some(course) => Some(Source::Replay(Arc::new(self.replayed(course, proof, options)?))),
             None => self.table.proved_period().map(Source::Table),
@@ -151,9 +152,10 @@ impl<G> Stream<G> {
         let mut cursor = Cursor::default();
         for end in ((trail.seed.len() + 1).next_multiple_of(spacing)..proof.heaps).step_by(spacing) {
             budget.charge(2 * reach as u128)?;
-            trail
-                .waypoints
-                .push(Waypoint { end, ranks: cursor.ranks(from, end - reach..end, pause)?.to_vec() });
+            // These may lie within the course's own seed, where it has values and no ranks.
+            let values = cursor.values(from, end - reach..end, pause)?;
+            let ranks = values.into_iter().map(|value| from.ranking.rank(value.into())).collect();
+            trail.waypoints.push(Waypoint { end, ranks });
         }
         let bytes = |waypoint: &Waypoint| {
             let digits =

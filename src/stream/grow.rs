@@ -34,6 +34,12 @@ const PATIENCE: usize = 1 << 31;
 /// From this many members on, a set's table has an engine that does not try each member at each heap.
 const MANY_MEMBERS: usize = 64;
 
+/// From this many anchors on, a code's values are so many that the audit's bitmaps leave the cache, and a table is quicker.
+const MANY_ANCHORS: usize = 1 << 10;
+
+/// The audit first learns anchors for each value. For this many values, that costs what it saves in a short run.
+const VALUES_PER_SHORT_RUN: u32 = 24;
+
 impl<G: Game<Position: Heap>> Stream<G> {
     /// Goes on until a period is proved or `len` heaps are computed, and returns whether one is proved. Either way,
     /// [`values_in`](Self::values_in) then answers for all of `0..len`.
@@ -56,7 +62,7 @@ impl<G: Game<Position: Heap>> Stream<G> {
             if self.course.is_none() && !self.leave_table(&moves, len, late_rare, options).map_err(explain)? {
                 return self.table.grow_until_periodic(len, options).map_err(explain);
             }
-            if self.extend(len, options)? == End::Reached {
+            if self.extend(len, options).map_err(explain)? == End::Reached {
                 return self.conclude(len, options);
             }
             let heap = *late_rare.insert(self.len() as usize);
@@ -131,7 +137,8 @@ impl<G: Game<Position: Heap>> Stream<G> {
                 break;
             }
             match Start::of(moves, &self.table.cells, rung, self.tuning.window) {
-                Start::Ready(ranking, seed) => {
+                Start::Ready { anchors, .. } if fits && self.is_table_quicker(anchors, len) => break,
+                Start::Ready { ranking, seed, .. } => {
                     let seed = self.table.cells.prefix(
                         seed,
                         &mut Budget::new(options.memory_limit, self.table.cells.bytes() as u64),
@@ -142,13 +149,21 @@ impl<G: Game<Position: Heap>> Stream<G> {
                     self.course = Some(Arc::new(Course::new(moves.clone(), ranking, seed, &self.tuning)));
                     return Ok(true);
                 }
-                Start::Early(anchors) if len <= STREAM_HEAPS || rung.saturating_mul(anchors) <= PATIENCE => {
+                Start::Early { anchors }
+                    if len <= STREAM_HEAPS || rung.saturating_mul(anchors) <= PATIENCE =>
+                {
                     rung = rung_above(rung)
                 }
-                Start::Early(_) | Start::Never => break,
+                Start::Early { .. } | Start::Never => break,
             }
         }
         Ok(false)
+    }
+
+    fn is_table_quicker(&self, anchors: usize, len: u64) -> bool {
+        let learning =
+            self.tuning.short as u64 * u64::from(self.table.cells.largest() / VALUES_PER_SHORT_RUN);
+        anchors >= MANY_ANCHORS || len <= learning
     }
 
     fn return_to_table(&mut self, len: usize, options: &Options) -> Result<()> {

@@ -47,7 +47,11 @@ pub use certificate::Certificate;
 ///
 /// # Errors
 /// As for [`Stream::grow_until_periodic`].
-pub fn prove<G: Game<Position: Heap>>(game: G, len: u64, options: &Options) -> Result<Option<Certificate>> {
+pub fn prove<G: Game<Position: Heap> + Display>(
+    game: G,
+    len: u64,
+    options: &Options,
+) -> Result<Option<Certificate>> {
     let mut stream = Stream::new(game);
     stream.grow_until_periodic(len, options)?;
     stream.certificate(options)

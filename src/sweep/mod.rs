@@ -8,7 +8,7 @@ mod serialized;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{Game, Heap};
 use crate::games::Ruleset;
 use crate::number::natural::Natural;
@@ -18,9 +18,6 @@ use crate::stream::Stream;
 use crate::table::GrundyTable;
 pub use family::Family;
 use in_order::Items;
-
-#[cfg(doc)]
-use crate::error::Error;
 
 /// One rule's result in a sweep.
 #[derive(Debug)]
@@ -138,7 +135,10 @@ fn solve(rule: String, len: u64, outcomes: bool, options: &Options) -> SweepReco
         table.grow_until_outcomes_periodic(len, options).map(|_| table.outcome_report())
     } else {
         let mut stream = Stream::new(game);
-        stream.grow_until_periodic(len, options).and_then(|_| stream.period_report(options))
+        stream
+            .grow_until_periodic(len, options)
+            .map_err(Error::without_heap)
+            .and_then(|_| stream.period_report(options))
     };
     SweepRecord { rule, report, file, omitted }
 }

@@ -1,10 +1,12 @@
 //! The command, as a user runs it. The manual's samples cover its ordinary output.
 #![cfg(unix)]
 
+mod certificates;
 mod faults;
 mod long_runs;
 mod manual;
 mod output;
+mod streams;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -12,7 +12,7 @@ fn json_has_the_fields_of_the_contract() {
     assert_eq!(
         shell.json("grundy period 0.6 --to 99 --json"),
         json!({"rule": "0.6", "status": "none", "preperiod": null, "period": null, "saltus": null,
-               "exception_count": null, "exceptions": [], "heaps": 100})
+               "exception_count": null, "exceptions": [], "heaps": 100, "theorem": null})
     );
     assert_eq!(
         shell.json("grundy stats sub:squares --to 4 --histogram --json"),

@@ -297,3 +297,53 @@ fn rules_and_results_are_data() {
     );
     implement!(PeriodReport, SweepRecord, NamedGame, Values<'static>: serde::Serialize);
 }
+
+#[test]
+fn streams_and_certificates_have_their_signatures() {
+    use grundy::stream::Certificate;
+    type Stream = grundy::stream::Stream<Ruleset>;
+
+    implement!(Stream: Debug + Send + Sync);
+    implement!(Certificate: Clone + Debug + Send + Sync);
+    let _: fn(Ruleset, u64, &Options) -> Result<Option<Certificate>> = stream::prove;
+    let _: fn(Ruleset) -> Stream = Stream::new;
+    let _: fn(Ruleset, PathBuf, Duration, &Options) -> Result<Stream> = Stream::resume;
+    let _: [fn(&Stream) -> bool; 2] = [Stream::has_locked_checkpoint, Stream::is_empty];
+    let _: (fn(&Stream) -> &Ruleset, fn(&Stream) -> u64) = (Stream::game, Stream::len);
+    let _: fn(&Stream, u64) -> Result<Nimber> = Stream::value;
+    let _: fn(&Stream, &[Natural]) -> Result<Natural> = Stream::large_value;
+    let _: fn(&Stream) -> Values<'_> = Stream::values;
+    let _: fn(&Stream, Range<u64>) -> Result<Values<'_>> = Stream::values_in;
+    let _: fn(&mut Stream, u64, &Options) -> Result<bool> = Stream::grow_until_periodic;
+    let _: fn(&mut Stream, u64) -> Result<()> = Stream::truncate;
+    let _: fn(&mut Stream, u64, &Options) -> Result<Zeros> = Stream::first_zeros;
+    let _: fn(&Stream, &Options) -> Result<PeriodReport> = Stream::period_report;
+    let _: fn(&Stream) -> Option<Pattern> = Stream::proved_pattern;
+    let _: fn(&Stream, &Options) -> Result<Option<Certificate>> = Stream::certificate;
+
+    let _: (fn(&Certificate) -> &Ruleset, fn(&Certificate) -> Theorem) =
+        (Certificate::rule, Certificate::theorem);
+    let _: [fn(&Certificate) -> u64; 2] = [Certificate::preperiod, Certificate::period];
+    let _: fn(&Certificate, u64) -> Result<Nimber> = Certificate::value;
+    let _: fn(&Certificate, &[u64]) -> Result<Option<Move<u64>>> = Certificate::winning_move;
+    let _: fn(&Certificate, &[Natural]) -> Result<Natural> = Certificate::large_value;
+    let _: fn(&Certificate, &[Natural]) -> Result<Option<Move<Natural>>> = Certificate::large_winning_move;
+    let _: fn(&Certificate, &[Natural], &Options) -> Result<Vec<Move<Natural>>> =
+        Certificate::large_winning_moves;
+    #[cfg(feature = "serde")]
+    {
+        implement!(Certificate: serde::Serialize);
+        let _: fn(PathBuf, &Options) -> Result<Certificate> = Certificate::load;
+    }
+
+    let _ = Theorem::SparseSpace;
+    let _ =
+        |report: PeriodReport| -> (bool, Option<Theorem>) { (report.is_count_complete, report.theorem()) };
+    let _ = |error: Error| -> Option<(u64, u128, Option<u64>)> {
+        if let Error::OutgrownAt { heap, needed, limit, .. } = error {
+            Some((heap, needed, limit))
+        } else {
+            None
+        }
+    };
+}

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use grundy::stream::Stream;
 use grundy::{CheckpointFault, Error, Options};
 use tempfile::TempDir;
 
@@ -58,10 +59,65 @@ fn forged(bytes: &[u8], start: usize, field: &[u8]) -> Vec<u8> {
 
 #[test]
 fn the_version_1_file_opens_for_good() {
-    let table =
-        load("nondivisor", &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/version-1.grundy"))
-            .unwrap();
+    let table = load("nondivisor", &sample("version-1.grundy")).unwrap();
     assert_eq!(numbers(&table), by_definition("nondivisor", 601));
+}
+
+#[test]
+fn the_version_2_file_opens_for_good() {
+    let (_folder, path) = scratch();
+    fs::copy(sample("version-2.grundy"), &path).unwrap();
+    let expected = table("0.454", 2_300_000);
+    assert!(load("0.454", &path).unwrap().values().eq(expected.values_in(..=2_200_000).unwrap()));
+
+    let mut stream = Stream::resume(game("0.454"), &path, Duration::MAX, &Options::new()).unwrap();
+    assert_eq!(stream.len(), 2_200_001);
+    stream.grow_until_periodic(2_300_000, &Options::new()).unwrap();
+    assert!(stream.values().eq(expected.values()));
+    assert_eq!(stream.values().summary(), expected.values().summary());
+}
+
+#[test]
+fn a_stream_goes_on_from_a_tables_file_even_if_that_does_not_fit() {
+    let expected = table("0.104", 4_000_000);
+    for options in [Options::new(), Options::new().memory_limit(4 << 20)] {
+        let (_folder, path) = scratch();
+        table("0.104", 1_500_000).save(&path).unwrap();
+        let resume = || Stream::resume(game("0.104"), &path, Duration::ZERO, &options).unwrap();
+        resume().grow_until_periodic(4_000_000, &options).unwrap();
+        assert_eq!(fs::read(&path).unwrap()[8], 2);
+        assert!(resume().values().eq(expected.values()));
+        assert_eq!(resume().values().summary(), expected.values().summary());
+    }
+}
+
+#[test]
+fn damage_to_a_streams_state_is_refused_and_forgery_is_no_panic() {
+    let ((_folder, path), whole) = (scratch(), fs::read(sample("version-2.grundy")).unwrap());
+    let resume = || Stream::resume(game("0.454"), &path, Duration::MAX, &Options::new());
+    let trailer = whole.len() - 20;
+    let start = trailer - u64::from_le_bytes(whole[trailer + 8..][..8].try_into().unwrap()) as usize;
+    let places =
+        (start..whole.len()).filter(|&place| place < start + 110 || place >= trailer || place % 97 == 0);
+    let mut refused = 0;
+    for place in places {
+        let mut bytes = whole.clone();
+        bytes[place] ^= 0x11;
+        fs::write(&path, &bytes).unwrap();
+        assert!(
+            matches!(resume(), Err(Error::Checkpoint { fault: CheckpointFault::Damaged(_), .. })),
+            "{place}"
+        );
+        assert_eq!(fs::read(&path).unwrap(), bytes);
+
+        let checksum = crc32fast::hash(&[b"0.454", &bytes[start..trailer + 16]].concat());
+        bytes[trailer + 16..].copy_from_slice(&checksum.to_le_bytes());
+        fs::write(&path, &bytes).unwrap();
+        let options = Options::new().memory_limit(32 << 20);
+        let outcome = resume().and_then(|mut stream| stream.grow_until_periodic(2_201_000, &options));
+        refused += usize::from(outcome.is_err());
+    }
+    assert!(refused > 50, "{refused}");
 }
 
 #[test]
@@ -130,7 +186,7 @@ fn other_files_games_and_versions_are_refused_by_name() {
     let (_, whole) = saved_twice(&path);
     assert_eq!(refusal("0.6", &path, b"0 0\n1 1\n"), CheckpointFault::NotACheckpoint);
     assert_eq!(refusal("0.77", &path, &whole), CheckpointFault::OtherGame("0.6".to_owned()));
-    assert_eq!(refusal("0.6", &path, &forged(&whole, 8, &[2])), CheckpointFault::NewerVersion(2));
+    assert_eq!(refusal("0.6", &path, &forged(&whole, 8, &[3])), CheckpointFault::NewerVersion(3));
 }
 
 #[test]

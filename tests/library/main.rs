@@ -1,6 +1,8 @@
 //! The library, through its public API.
 
 mod api;
+#[cfg(feature = "serde")]
+mod certificates;
 mod checkpoints;
 mod faults;
 mod files;
@@ -14,9 +16,11 @@ mod rules;
 #[cfg(feature = "serde")]
 mod serialized;
 mod statistics;
+mod streams;
 mod sweeps;
 
 use std::cell::Cell;
+use std::path::{Path, PathBuf};
 
 use grundy::{Game, GrundyTable, Moves, Ruleset};
 use proptest::strategy::Strategy;
@@ -36,6 +40,11 @@ impl Game for Plain {
 
 fn game(rule: &str) -> Ruleset {
     rule.parse().unwrap()
+}
+
+/// A file that a release wrote.
+fn sample(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
 }
 
 fn table(rule: &str, len: u64) -> GrundyTable<Ruleset> {

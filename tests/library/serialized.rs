@@ -20,7 +20,8 @@ fn results_have_their_fields() {
     let (nim, kayles) = (table("nim", 4), table("0.77", 4));
     assert_eq!(
         to_value(nim.period_report()).unwrap(),
-        json!({"status": "proved", "preperiod": 0, "period": 1, "saltus": 1, "exception_count": 0, "exceptions": [], "heaps": 3})
+        json!({"status": "proved", "preperiod": 0, "period": 1, "saltus": 1, "exception_count": 0, "exceptions": [], "heaps": 3,
+               "theorem": "all-but"})
     );
     let pattern = nim.period_report().pattern().unwrap();
     assert_eq!(to_value(pattern).unwrap(), json!({"preperiod": 0, "period": 1, "saltus": 1}));

@@ -156,15 +156,16 @@ impl Chain {
                 // A loop would index the vectors, and so move them to memory.
                 macro_rules! settle_words {
                     ($($word:literal)*) => {$(
-                        let mut current = next | covered[$word];
-                        next = ahead[($word + 1) / 4][($word + 1) % 4];
+                        let word: usize = $word;
+                        let mut current = next | covered[word];
+                        next = ahead[(word + 1) / 4][(word + 1) % 4];
                         let mut settled = [0; 4];
                         let mut rows = current;
                         for lane in 0..per_word {
                             if lane % TOGETHER == 0 {
                                 rows = current;
                             }
-                            let heap = start + $word * per_word + lane;
+                            let heap = start + word * per_word + lane;
                             let mut rank = (rows >> (lane * width)).trailing_ones() as usize;
                             ranks[heap] = rank as u16;
                             if rank >= width {
@@ -178,9 +179,10 @@ impl Chain {
                             settled[lane] = rank;
                         }
                         for lane in 0..per_word {
-                            let carry = &carries[settled[lane]][VECTOR - 8 * $word - lane * width / 8..];
-                            for vector in ($word + 2) / 4..2 * GROUPS + 1 {
-                                ahead[vector] |= u8x32::from_slice(simd, &carry[VECTOR * vector..][..VECTOR]).bitcast::<u64x4<S>>();
+                            let carry = &carries[settled[lane]][VECTOR - 8 * word - lane * width / 8..];
+                            for vector in (word + 2) / 4..2 * GROUPS + 1 {
+                                let bytes = u8x32::from_slice(simd, &carry[VECTOR * vector..][..VECTOR]);
+                                ahead[vector] |= bytes.bitcast::<u64x4<S>>();
                             }
                         }
                     )*};

@@ -31,12 +31,18 @@ pub(crate) struct Course {
     pub(super) searched: usize,
 }
 
-/// Whether a table can be the start of a stream.
+/// Whether a table can be the start of a stream. A heap takes roughly as many steps as there are `anchors`.
 pub(crate) enum Start {
-    /// From this many of its values on.
-    Ready(Ranking, usize),
-    /// A longer one may be, if the rare heaps end. Its heaps take roughly this many steps each.
-    Early(usize),
+    /// From its first `seed` values on.
+    Ready {
+        ranking: Ranking,
+        seed: usize,
+        anchors: usize,
+    },
+    /// A longer one may be, if the rare heaps end.
+    Early {
+        anchors: usize,
+    },
     Never,
 }
 
@@ -56,7 +62,10 @@ impl Start {
                 && [None, moves.split_parity].contains(&rarity.parity)
         });
         let start = || Self::under(ranking, moves, &Census::of(cells, cells.len()), cells.len(), window);
-        fits_moves && window < cells.len() && cells.largest() < 1 << 16 && matches!(start(), Self::Ready(..))
+        fits_moves
+            && window < cells.len()
+            && cells.largest() < 1 << 16
+            && matches!(start(), Self::Ready { .. })
     }
 
     /// The values that a seed needs, if no rare heap and no small part is above `depth`. Twice the largest move lets any
@@ -72,8 +81,8 @@ impl Start {
         let last_rare = rare().map(|each| each.last as usize).max().unwrap_or(0);
         let seed = Self::seed_len(last_rare.max(window), moves);
         match anchors {
-            ..=MOST_ANCHORS if seed <= len => Self::Ready(ranking, seed),
-            ..=MOST_ANCHORS => Self::Early(anchors),
+            ..=MOST_ANCHORS if seed <= len => Self::Ready { ranking, seed, anchors },
+            ..=MOST_ANCHORS => Self::Early { anchors },
             _ => Self::Never,
         }
     }

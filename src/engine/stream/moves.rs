@@ -93,7 +93,7 @@ impl Ranking {
             let spread = rank + (rank & !(bit - 1));
             let class = [8, 4, 2, 1].iter().fold(spread & mask as u16, |bits, half| bits ^ bits >> half);
             shift = shift.wrapping_add(1);
-            spread | ((!class ^ !shift & alternates) & 1) * bit
+            spread | (((!class ^ !shift & alternates) & 1) * bit)
         }));
     }
 

@@ -22,6 +22,9 @@ const PIECES: usize = 8;
 /// The share of its time that a run spends on looking for a repeat, and by which it may overshoot one, is 1 in this.
 const SEARCH_SHARE: usize = 32;
 
+/// While searches cost more than that, the run may overshoot by 1 in this.
+const EARLY_SEARCH_SHARE: usize = 8;
+
 /// The audit's window grows to the depth once more than one heap in this many needs a deeper witness.
 const HEAPS_PER_DEEP_WITNESS: usize = 1 << 10;
 
@@ -49,7 +52,7 @@ pub(crate) fn extend(
     loop {
         let (done, since) = (course.len(), course.len() - course.searched);
         let cost = course.spacing + course.trail.waypoints.len() * course.trail.reach() / 8;
-        let is_due = since >= (done / SEARCH_SHARE).max((SEARCH_SHARE * cost).min(done / 2));
+        let is_due = since >= (done / SEARCH_SHARE).max((SEARCH_SHARE * cost).min(done / EARLY_SEARCH_SHARE));
         if course.repeat.is_none() && (is_due || done >= len && since > 0) {
             budget.admit(footprint(course, tuning) as u128)?;
             // Only the last search must not miss a cycle that has just closed.

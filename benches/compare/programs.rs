@@ -1,0 +1,66 @@
+//! The other programs that are timed: the peer, and this crate's released commit.
+
+use std::env;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use super::{Outcome, Timed};
+
+const PEER: (&str, &str) = ("ogsolve", "0.0.7");
+const RELEASE: &str = "be0f218";
+
+/// Builds the peer for this CPU.
+pub fn install_peer() -> Outcome<PathBuf> {
+    install("grundy-peer", PEER.0, &["--version", PEER.1], "-C target-cpu=native")
+}
+
+/// Builds the released command from this checkout's history.
+pub fn install_release() -> Outcome<PathBuf> {
+    let repository = format!("file://{}", env!("CARGO_MANIFEST_DIR"));
+    let source = ["--git", &repository, "--rev", RELEASE, "--features", "cli", "--locked"];
+    install(&format!("grundy-{RELEASE}"), "grundy", &source, &env::var("RUSTFLAGS").unwrap_or_default())
+}
+
+/// Into a folder of its own in Cargo's home. Cargo does nothing if the program is there already.
+fn install(folder: &str, name: &str, source: &[&str], flags: &str) -> Outcome<PathBuf> {
+    let home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
+    let root = home.ok_or("there is no home folder to install a baseline in")?.join(folder);
+    let mut install = Command::new(env!("CARGO"));
+    install.args(["install", "--quiet", name]).args(source).arg("--root").arg(&root);
+    if !install.env("RUSTFLAGS", flags).current_dir(env::temp_dir()).status()?.success() {
+        return Err(format!("{name} could not be installed").into());
+    }
+    Ok(root.join("bin").join(name))
+}
+
+/// The time of the released command, and the JSON that it prints.
+pub fn run_release(release: &Path, arguments: &str, threads: usize) -> Outcome<(Duration, Value)> {
+    let mut command = Command::new(release);
+    command.args(arguments.split(' ')).args(["--threads", &threads.to_string()]).stderr(Stdio::inherit());
+    let (started, output) = (Instant::now(), command.arg("--quiet").output()?);
+    Ok((started.elapsed(), serde_json::from_slice(&output.stdout)?))
+}
+
+/// The peer's own figure for its calculation. It is ended there, since its period search can take minutes more.
+pub fn run_peer(peer: &Path, code: &str, last: u64, method: &str) -> Outcome<Timed> {
+    let mut child = Command::new(peer)
+        .args([code, "-n", &last.to_string(), "-m", method])
+        .stdout(Stdio::piped())
+        .spawn()?;
+    let mut lines =
+        BufReader::new(child.stdout.take().ok_or("the peer has no output")?).lines().map_while(Result::ok);
+    let mut field = |label: &str| lines.find_map(|line| Some(line.split_once(label)?.1.trim().to_owned()));
+    let fields = field("checksum:").zip(field("calculation time:"));
+    child.kill()?;
+    child.wait()?;
+    let (checksum, time) = fields.ok_or("the peer printed no result")?;
+    let (number, unit) = time.split_at(time.trim_end_matches(char::is_alphabetic).len());
+    let units = [("s", 1.0), ("ms", 1e-3), ("µs", 1e-6)];
+    let (_, seconds) =
+        units.into_iter().find(|(name, _)| *name == unit).ok_or("the peer printed an unknown unit")?;
+    Ok((Duration::from_secs_f64(number.parse::<f64>()? * seconds), u32::from_str_radix(&checksum, 16)?))
+}

@@ -1,0 +1,74 @@
+//! Streams at their real sizes. The unit tests make those tiny, to reach every fallback.
+
+use std::ops::ControlFlow;
+
+use grundy::stream::{self, Stream};
+use grundy::{Error, Nimber, Options, Theorem, Zeros};
+
+use super::*;
+
+fn within(megabytes: u64) -> Options {
+    Options::new().memory_limit(megabytes * 1_000_000)
+}
+
+/// Flammenkamp's periods.
+#[test]
+fn long_games_are_proved_soon_after_their_first_cycle() {
+    for (rule, preperiod, period) in [("0.354", 10_061_916, 1_180), ("0.376", 2_268_248, 4)] {
+        let mut stream = Stream::new(game(rule));
+        assert!(stream.grow_until_periodic(1 << 40, &within(64)).unwrap());
+        let pattern = stream.proved_pattern().unwrap();
+        assert_eq!((pattern.preperiod(), pattern.period()), (preperiod, period));
+        // The depth of 0.376 is a large part of its preperiod.
+        assert!(rule == "0.376" || stream.len() <= (preperiod + period) / 4 * 5, "{}", stream.len());
+    }
+}
+
+#[test]
+fn a_short_game_has_the_tables_report_however_many_heaps_are_asked_for() {
+    for rule in ["0.137", "0.16", "0.56", "sub:2,5,7", "allbut:2,3"] {
+        let (mut stream, mut table) = (Stream::new(game(rule)), table(rule, 0));
+        assert!(table.grow_until_periodic(1 << 20, &Options::new()).unwrap());
+        assert!(stream.grow_until_periodic(u64::MAX, &Options::new()).unwrap());
+        assert_eq!(stream.period_report(&Options::new()).unwrap(), table.period_report());
+    }
+}
+
+#[test]
+fn a_late_rare_heap_is_passed_or_named() {
+    let (mut stream, heap) = (Stream::new(game("0.5242")), 719_259);
+    let error = stream.grow_until_periodic(7_000_000, &within(12)).unwrap_err();
+    assert!(matches!(error, Error::OutgrownAt { heap: named, .. } if named == heap), "{error}");
+    assert!(matches!(Zeros::new(game("0.5242"), 7_000_000, &within(12)), Err(Error::OutOfMemory { .. })));
+    let expected = table("0.5242", 7_000_000);
+    assert!(stream.len() >= heap && stream.values().eq(expected.values_in(..stream.len()).unwrap()));
+
+    stream.grow_until_periodic(7_000_000, &Options::new()).unwrap();
+    assert!(stream.values().eq(expected.values()));
+    assert_eq!(stream.values().rare_values().unwrap().last, Some(5_824_345));
+}
+
+#[test]
+fn a_cancelled_stream_keeps_audited_values_and_goes_on() {
+    let options = Options::new().on_progress(|progress| {
+        assert_eq!(progress.total, Some(1 << 40));
+        if progress.done > 1_000_000 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    let mut stream = Stream::new(game("0.167"));
+    let error = stream.grow_until_periodic(1 << 40, &options).unwrap_err();
+    assert!(matches!(error, Error::Cancelled { done, .. } if done == stream.len()), "{error}");
+    assert!(matches!(stream.value(stream.len()), Err(Error::BeyondTable { .. })));
+    let len = stream.len() + 1_000;
+    stream.grow_until_periodic(len, &Options::new()).unwrap();
+    assert_eq!(stream.values().summary(), table("0.167", len).values().summary());
+}
+
+#[test]
+fn any_other_game_stays_a_table() {
+    let mut stream = Stream::new(Plain(game("0.137")));
+    assert!(!stream.grow_until_periodic(500, &Options::new()).unwrap());
+    assert_eq!((stream.len(), stream.value(14).unwrap()), (500, Nimber::ZERO));
+    assert!(stream::prove(game("nim"), 500, &Options::new()).unwrap().is_none());
+    let certificate = stream::prove(game("sub:2,5,7"), 500, &Options::new()).unwrap().unwrap();
+    assert_eq!((certificate.theorem(), certificate.period()), (Theorem::Window, 22));
+}
