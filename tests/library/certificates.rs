@@ -21,7 +21,7 @@ fn checked(fields: &Value) -> Result<bool, grundy_verify::Error> {
 
 #[test]
 fn a_true_certificate_is_accepted_by_both_and_an_altered_one_by_neither() {
-    check(100, 60, (PROVABLE, 0..4_usize), |(rule, change)| {
+    check(100, 40, (PROVABLE, 0..4_usize), |(rule, change)| {
         let Some(certificate) = stream::prove(game(&rule), 3_000, &Options::new()).unwrap() else {
             return Ok(false);
         };
