@@ -1,6 +1,6 @@
 //! Values without a table, and certificates of periods that others can check.
 //!
-//! A table takes about three bytes a heap. A [`Stream`] takes a few megabytes for any number of heaps, and is several
+//! A table takes about three bytes a heap. A [`Stream`] takes some twenty megabytes for any number of heaps, and is several
 //! times as fast, in a finite subtraction game, a finite code without splits, or a finite code whose rare heaps come
 //! to an end. Each value that it gives is exact.
 //!

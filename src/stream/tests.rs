@@ -35,6 +35,7 @@ fn tiny() -> impl Strategy<Value = Tuning> {
             level,
             workers: Workers::eager,
             window,
+            history: window << (piece % 4 * 3),
             spacing: 8 << spacing,
             waypoints,
             piece: 8 << piece,

@@ -13,6 +13,7 @@
 
 mod audit;
 pub(crate) mod course;
+mod deep;
 pub(crate) mod moves;
 mod repeat;
 pub(crate) mod run;
@@ -34,6 +35,8 @@ pub(crate) struct Tuning {
     pub(crate) workers: fn(usize) -> Workers,
     /// The small parts that the audit tries. More leave fewer heaps open, and lengthen every bitmap.
     pub(crate) window: usize,
+    /// The small parts that are held for deep witnesses, at most. More spare later ones a replay, and take memory.
+    pub(crate) history: usize,
     /// The heaps between the first waypoints. Fewer make a replay quicker, and a checkpoint larger.
     pub(crate) spacing: usize,
     /// The waypoints that are kept. Beyond that, every other one goes.
@@ -54,6 +57,7 @@ impl Default for Tuning {
             level: Level::new(),
             workers: Workers::new,
             window: 1 << 16,
+            history: 1 << 24,
             spacing: 1 << 16,
             waypoints: 1 << 12,
             piece: 1 << 17,

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::audit::{Auditor, Findings, NO_PART, Witnesses};
+use super::audit::{Auditor, Findings, Witnesses};
 use super::course::{Course, Start};
 use super::spine::Spine;
-use super::trail::{Cursor, Trail, strides};
-use super::{Pause, Tuning, repeat, rung_above};
+use super::trail::{Cursor, Trail};
+use super::{Pause, Tuning, deep, repeat, rung_above};
 use crate::engine::kernels::LANES;
 use crate::error::{Error, Result};
 use crate::run::budget::Budget;
@@ -165,25 +165,14 @@ impl<'a> Run<'a> {
         depth: usize,
         pause: &mut Pause<'_>,
     ) -> Result<(Vec<u16>, Spine, Spine)> {
-        let (trail, mut cursor) = (&course.trail, Cursor::default());
-        let mut ranks_of = |heaps: Range<usize>, spare: usize, rare: u16| {
-            let mut ranks = Vec::new();
-            Budget::new(Some(u64::MAX), 0).reserve(&mut ranks, heaps.len() + spare)?;
-            for heaps in strides(heaps) {
-                let values = heaps.clone().zip(cursor.values(trail, heaps, pause)?);
-                let is_rare =
-                    |heap: usize, value: u16| heap == 0 || trail.ranking.is_rare(heap, value.into());
-                ranks.extend(values.map(|(heap, value)| {
-                    if is_rare(heap, value) { rare } else { trail.ranking.rank(value.into()) }
-                }));
-            }
-            Ok::<_, Error>(ranks)
-        };
-        let small = ranks_of(0..depth + 1, 0, NO_PART)?;
+        let (trail, cursor) = (&course.trail, &mut Cursor::default());
+        let small = deep::small_parts(trail, cursor, 0..depth + 1, pause)?;
         let large = course.len().saturating_sub(kept(trail, depth))..course.len();
         let spare = kept(trail, depth) - large.len() + shares.pieces * shares.piece + LANES;
-        // No large part is rare, so the rank that such a heap gets here is never read.
-        let mut spine = || ranks_of(large.clone(), spare, 0).map(|ranks| trail.spine(large.start, ranks));
+        let mut spine = || {
+            let ranks = deep::large_parts(trail, cursor, large.clone(), spare, pause);
+            ranks.map(|ranks| trail.spine(large.start, ranks))
+        };
         Ok((small, spine()?, spine()?))
     }
 
@@ -323,11 +312,17 @@ impl<'a> Run<'a> {
             if least.is_some() || depth >= heap / 2 {
                 return Ok(least);
             }
-            let depth = (2 * depth).min(heap / 2);
+            let bytes = |depth: usize| self.shares.bytes(course, self.tuning, self.window, depth);
+            let (held, depth) = (depth, (2 * depth).min(heap / 2));
             // The old ranks are still held while the new ones are made.
-            budget.admit(
-                self.shares.bytes(course, self.tuning, self.window, depth) + 6 * self.small.len() as u128,
-            )?;
+            if depth > self.tuning.history || budget.admit(bytes(depth) + 6 * held as u128).is_err() {
+                let mut parts = held.max(1 << 8);
+                while parts > 1 << 10 && budget.admit(bytes(held) + 4 * parts as u128).is_err() {
+                    parts /= 2;
+                }
+                budget.admit(bytes(held) + 4 * parts as u128)?;
+                return deep::least_part(trail, self.tuning.level, (heap, wanted), held + 1, parts, pause);
+            }
             (self.small, self.spine, self.next) = Self::reaching(course, self.shares, depth, pause)?;
         }
     }
