@@ -41,6 +41,9 @@ const STREAM_SUITE: [&str; 6] = ["0.106", "0.104", "0.454", "0.054", "0.167", "0
 const STREAM_LAST: u64 = 1 << 27;
 const STREAM_BYTES: u64 = 64_000_000;
 
+/// The last heap of the games whose moves come from a sieve.
+const SIEVE_LAST: u64 = 100_000_000;
+
 /// A row is repeated at least twice, and until it has taken this long.
 const ROW_TIME: Duration = Duration::from_secs(15);
 
@@ -81,12 +84,24 @@ fn main() -> Outcome<()> {
             ours,
         )?;
     }
-    if wanted("stream") {
+    if wanted("stream") || wanted("sieves") {
         println!(
             "\n| Work | Released, s | One thread, s | Ratio | Released on two, s | Two threads, s | Ratio |"
         );
         println!("|---|---|---|---|---|---|---|");
+    }
+    if wanted("stream") {
         stream_suite()?;
+    }
+    if wanted("sieves") {
+        let release = install_release()?;
+        for rule in ["nondivisor", "sub:primes"] {
+            let theirs = |threads: usize| {
+                run_release(&release, &format!("stats {rule} --to {SIEVE_LAST} --json"), threads)
+            };
+            let ours = |threads: usize| statistics(rule, SIEVE_LAST, &Options::new().threads(threads));
+            released_row(&format!("{rule} to 10^8"), theirs, ours)?;
+        }
     }
     if wanted("scaling") {
         println!(
@@ -119,7 +134,9 @@ fn stream_suite() -> Outcome<()> {
         let theirs = |threads: usize| {
             run_release(&release, &format!("stats {code} --to {STREAM_LAST} --json"), threads)
         };
-        let ratios = released_row(&format!("{code} to 2^27"), theirs, |threads| statistics(code, threads))?;
+        let options = Options::new().memory_limit(STREAM_BYTES);
+        let ours = |threads: usize| statistics(code, STREAM_LAST, &options.clone().threads(threads));
+        let ratios = released_row(&format!("{code} to 2^27"), theirs, ours)?;
         logarithms = [0, 1].map(|side| logarithms[side] + ratios[side].ln());
     }
     let [one, two] = logarithms.map(|total| (total / STREAM_SUITE.len() as f64).exp());
@@ -128,14 +145,13 @@ fn stream_suite() -> Outcome<()> {
 }
 
 /// What `stats` does, with its fields.
-fn statistics(code: &str, threads: usize) -> Outcome<(Duration, Value)> {
-    let (started, mut stream) = (Instant::now(), Stream::new(code.parse::<Octal>()?));
-    stream
-        .grow_until_periodic(STREAM_LAST + 1, &Options::new().threads(threads).memory_limit(STREAM_BYTES))?;
-    let values = stream.values_in(..=STREAM_LAST)?;
-    let (summary, rare) = (values.summary(), values.rare_values().ok_or("the code has no splits")?);
-    let fields = json!({"sum": summary.sum as u64, "zeros": summary.zeros as u64, "last_zero": summary.last_zero,
-                        "rare_count": rare.count as u64, "last_rare": rare.last});
+fn statistics(rule: &str, last: u64, options: &Options) -> Outcome<(Duration, Value)> {
+    let (started, mut stream) = (Instant::now(), Stream::new(rule.parse::<Ruleset>()?));
+    stream.grow_until_periodic(last + 1, options)?;
+    let values = stream.values_in(..=last)?;
+    let (summary, rare) = (values.summary(), values.rare_values());
+    let fields = json!({"sum": summary.sum as u64, "zeros": summary.zeros as u64, "max_at": summary.max_at,
+                        "rare_count": rare.as_ref().map(|rare| rare.count as u64), "last_rare": rare.and_then(|rare| rare.last)});
     Ok((started.elapsed(), fields))
 }
 

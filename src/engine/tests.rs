@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::layers::Layers;
-use super::{Job, cells_for, generic, nondivisor, nontotient, select, sparse_space};
+use super::{Job, cells_for, generic, nondivisor, nontotient, primes, select, sparse_space};
 use crate::cells::Cells;
 use crate::error::Error;
 use crate::game::{Game, Seal};
@@ -235,8 +235,8 @@ fn layers_across_their_tiles() {
 }
 
 #[test]
-fn primes_across_their_blocks() {
-    assert_engine_is_exact("sub:primes", 12_000, &FIXED_CUTS);
+fn primes_across_their_tiles() {
+    assert_engine_is_exact("sub:primes", 3 * primes::TILE + 500, &FIXED_CUTS);
 }
 
 #[test]
@@ -246,7 +246,7 @@ fn nontotient_across_its_segments() {
 
 #[test]
 fn nondivisor_across_its_segments() {
-    assert_engine_is_exact("nondivisor", 2 * nondivisor::SEGMENT_LEN + 500, &FIXED_CUTS);
+    assert_engine_is_exact("nondivisor", 4 * nondivisor::SEGMENT_LEN + 500, &FIXED_CUTS);
 }
 
 #[test]
@@ -302,7 +302,7 @@ fn the_least_memory_of_each_engine_is_a_close_lower_bound() {
         ("sub:1,2", 99_000),
         ("sub:squares", 99_000),
         ("sub:primes", 99_000),
-        ("nondivisor", 99_000),
+        ("nondivisor", 990_000),
         ("nim", 200),
         ("nim", 9_000),
         ("nim", 99_000),

@@ -35,7 +35,7 @@ fn what_cannot_fit_is_refused_with_its_size() {
         shell.fails(&format!("grundy {script} --to 2^64-1"), 1, "EB of memory");
     }
     shell.fails("grundy stats 0.106 --to 2^64-1", 1, "the limit of 100000000000000");
-    shell.fails("grundy stats nondivisor --to 1e9 --memory-limit 100MB", 1, "2.5 GB");
+    shell.fails("grundy stats nondivisor --to 1e9 --memory-limit 100MB", 1, "2.4 GB");
     shell.fails("grundy value sub:squares 1e18", 1, "error: no period of sub:squares can be proved");
     shell.fails("grundy value 0.007 1e18", 1, "error: no period of 0.007 is proved in the first");
     shell.fails("grundy move 0.77 1e6 --all --memory-limit 10MB", 1, "more than the 10.0 MB");
