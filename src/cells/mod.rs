@@ -133,6 +133,18 @@ impl Cells {
         Ok(())
     }
 
+    /// The same for many values.
+    pub(crate) fn extend(&mut self, more: &[u16], budget: &mut Budget) -> Result<()> {
+        match self {
+            Self::U8(values) if more.iter().fold(0, |bits, value| bits | value) <= u8::MAX.into() => {
+                values.extend(more.iter().map(|&value| value as u8));
+            }
+            Self::U16(values) => values.extend(more),
+            _ => more.iter().try_for_each(|&value| self.push(value.into(), budget))?,
+        }
+        Ok(())
+    }
+
     #[cold]
     fn widen_and_push(&mut self, value: usize, budget: &mut Budget) -> Result<()> {
         fn widened<Narrow: Copy, Wide: From<Narrow>>(

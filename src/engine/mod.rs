@@ -3,16 +3,19 @@
 //! An engine appends values to the cells and stores none that it has not verified. All its state can be rebuilt
 //! from the cells, so it may be dropped at any time.
 
+mod audit;
 pub(crate) mod generic;
 mod job;
 mod kernels;
 pub(crate) mod layers;
+pub(crate) mod moves;
 mod nondivisor;
 mod nontotient;
 mod partitions;
 mod primes;
 mod runs;
 mod sparse_space;
+mod spine;
 pub(crate) mod stream;
 #[cfg(test)]
 pub(crate) mod tests;

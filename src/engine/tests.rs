@@ -1,10 +1,13 @@
 //! Every tuned engine against the generic one: at each SIMD level, on one thread and several, however the growth
 //! is sliced, and with the engine rebuilt from the cells on the way.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
 use fearless_simd::Level;
 use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 
 use super::layers::Layers;
 use super::{Job, cells_for, generic, nondivisor, nontotient, primes, select, sparse_space};
@@ -26,6 +29,36 @@ pub(crate) fn levels() -> Vec<Level> {
         levels.extend(best.as_sse2().map(Level::Sse2));
     }
     levels
+}
+
+/// Codes whose rare heaps soon thin out, with and without parity, and with one split or several.
+pub(crate) const SPARSE: &str = "0\\.(106|104|454|054|1156|1345|156|1712|1776|3154|3172|3357|3516|356|3564|5242|7005|7146|7566|7724|\
+                 1075|1526|3746|7102|7764|10[46]!|45!4|35!6|7!005)";
+
+/// The body names what occurred in its case, and each of `wanted` must occur in at least so many.
+pub(crate) fn check<S: Strategy>(
+    cases: u32,
+    wanted: &[(&str, usize)],
+    strategy: S,
+    test: impl Fn(S::Value) -> Vec<&'static str>,
+) {
+    let config = ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    };
+    let seen = RefCell::new(BTreeMap::<&str, usize>::new());
+    let counted = |case| {
+        let mut events = test(case);
+        events.sort_unstable();
+        events.dedup();
+        events.into_iter().for_each(|event| *seen.borrow_mut().entry(event).or_default() += 1);
+        Ok(())
+    };
+    TestRunner::new(ProptestConfig { max_shrink_iters: 10, ..config }).run(&strategy, counted).unwrap();
+    let seen = seen.into_inner();
+    assert!(wanted.iter().all(|(event, least)| seen.get(event) >= Some(least)), "{seen:?}");
 }
 
 fn values(cells: &Cells) -> Vec<u32> {

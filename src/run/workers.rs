@@ -51,6 +51,11 @@ impl Workers {
         }
     }
 
+    /// Whether work is to be shared however little it is.
+    pub(crate) fn is_eager(&self) -> bool {
+        self.pace.is_none()
+    }
+
     /// The threads, the caller's included, that `steps` of work are worth.
     pub(crate) fn worth(&mut self, steps: usize) -> usize {
         let wanted = steps / self.steps_per_thread;

@@ -5,6 +5,7 @@
 //!     grow the table, rung by rung, until its second half has no rare heap
 //!     stream, until there is a proof, the length is reached, or a heap is shown to be rare
 //!     in that last case make a table again, up to that heap
+//! if the stream runs out of memory where a table would not, use a table
 //! ```
 //!
 //! The rungs are fixed lengths, so that a run that is stopped and resumed chooses the same mask as one that is not.
@@ -12,8 +13,9 @@
 use std::sync::Arc;
 
 use super::Stream;
+use crate::engine;
+use crate::engine::moves::Moves;
 use crate::engine::stream::course::{Course, Start};
-use crate::engine::stream::moves::Moves;
 use crate::engine::stream::run::{self, End};
 use crate::engine::stream::{rung_above, rung_below};
 use crate::error::{Error, Result};
@@ -34,10 +36,10 @@ const PATIENCE: usize = 1 << 31;
 /// From this many members on, a set's table has an engine that does not try each member at each heap.
 const MANY_MEMBERS: usize = 64;
 
-/// From this many anchors on, a code's values are so many that the audit's bitmaps leave the cache, and a table is quicker.
+/// From this many anchors on, a code's witnesses often lie deep. A table has those at hand, and a stream replays them.
 const MANY_ANCHORS: usize = 1 << 10;
 
-/// The audit first learns anchors for each value. For this many values, that costs what it saves in a short run.
+/// A stream audits its seed's heaps again and elects new anchors. For this many values, a short run does not repay that.
 const VALUES_PER_SHORT_RUN: u32 = 24;
 
 impl<G: Game<Position: Heap>> Stream<G> {
@@ -56,10 +58,35 @@ impl<G: Game<Position: Heap>> Stream<G> {
             return self.table.grow_until_periodic(len, options);
         };
         let options = &options.for_stages(len);
+        match self.grow_in_stages(&moves, len, options) {
+            Err(cause @ (Error::OutOfMemory { .. } | Error::OutgrownAt { .. }))
+                if self.is_table_smaller(options) =>
+            {
+                let heaps = self.len();
+                self.course = None;
+                self.table.grow_until_periodic(len, options).map_err(|error| match error {
+                    Error::OutOfMemory { .. } if self.len() >= heaps => cause,
+                    other => other,
+                })
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Whether a table has room to pass a course that has run out of it. Early on, waypoints and batches take more.
+    fn is_table_smaller(&self, options: &Options) -> bool {
+        let heaps = self.len() + 1;
+        let bits =
+            self.table.spec.as_ref().map_or(0, |spec| engine::select(spec).bits_per_heap(heaps)).max(8);
+        let bytes = u128::from(heaps) * u128::from(bits) / 8;
+        self.course.is_some() && Budget::new(options.memory_limit, 0).admit(bytes).is_ok()
+    }
+
+    fn grow_in_stages(&mut self, moves: &Moves, len: u64, options: &Options) -> Result<bool> {
         let mut late_rare = None;
         loop {
             let explain = |error: Error| if let Some(heap) = late_rare { error.met_at(heap) } else { error };
-            if self.course.is_none() && !self.leave_table(&moves, len, late_rare, options).map_err(explain)? {
+            if self.course.is_none() && !self.leave_table(moves, len, late_rare, options).map_err(explain)? {
                 return self.table.grow_until_periodic(len, options).map_err(explain);
             }
             if self.extend(len, options).map_err(explain)? == End::Reached {
@@ -139,10 +166,8 @@ impl<G: Game<Position: Heap>> Stream<G> {
             match Start::of(moves, &self.table.cells, rung, self.tuning.window) {
                 Start::Ready { anchors, .. } if fits && self.is_table_quicker(anchors, len) => break,
                 Start::Ready { ranking, seed, .. } => {
-                    let seed = self.table.cells.prefix(
-                        seed,
-                        &mut Budget::new(options.memory_limit, self.table.cells.bytes() as u64),
-                    )?;
+                    let budget = &mut Budget::new(options.memory_limit, self.table.cells.bytes() as u64);
+                    let Ok(seed) = self.table.cells.prefix(seed, budget) else { break };
                     // A checkpoint's state rests on the seed in its log.
                     self.table.autosave.as_mut().map_or(Ok(()), |autosave| autosave.save(&seed))?;
                     self.table.clear();

@@ -30,9 +30,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::engine::moves::Moves;
 use crate::engine::stream::Tuning;
 use crate::engine::stream::course::Course;
-use crate::engine::stream::moves::Moves;
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap, Seal};
 use crate::number::natural::Natural;

@@ -1,26 +1,20 @@
 //! Streams against tables and the generic engine, with every size made so small that each fallback runs.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{RngSeed, TestRunner};
 
 use super::*;
-use crate::engine::tests::{by_definition, levels};
+use crate::engine::tests::{SPARSE, by_definition, check, levels};
 use crate::games::Ruleset;
 use crate::period::proof::Theorem;
 use crate::period::report::Finding;
 use crate::run::workers::Workers;
 
-/// Codes whose rare heaps soon thin out, with and without parity, and with one split or several.
 fn sparse() -> impl Strategy<Value = String> {
-    let codes = "0\\.(106|104|454|054|1156|1345|156|1712|1776|3154|3172|3357|3516|356|3564|5242|7005|7146|7566|7724|\
-                 1075|1526|3746|7102|7764|10[46]!|45!4|35!6|7!005)";
-    prop_oneof![30 => codes, 1 => "4!\\.0"]
+    prop_oneof![30 => SPARSE, 1 => "4!\\.0"]
 }
 
 /// What a stream takes at all.
@@ -29,20 +23,18 @@ const ANY: &str = "[04]\\.[0-7]{2,5}|(0|4!)\\.([0-3]|[4-7]!?){2,4}";
 const WITHOUT_SPLITS: &str = "sub:[1-9][0-9]?(,[1-9][0-9]{0,2}){2,6}|0\\.0{0,40}[23](0{0,30}[0-3]){3,9}";
 
 fn tiny() -> impl Strategy<Value = Tuning> {
-    let sizes = (1..40_usize, 0..8_u32, 2..12_usize, 0..12_u32, 0..5_usize, 0..13_u32);
-    (select(levels()), sizes).prop_map(|(level, (window, spacing, waypoints, piece, anchors, segment))| {
-        Tuning {
-            level,
-            workers: Workers::eager,
-            window,
-            history: window << (piece % 4 * 3),
-            spacing: 8 << spacing,
-            waypoints,
-            piece: 8 << piece,
-            anchors: anchors * anchors,
-            segment: 1 << segment,
-            short: 0,
-        }
+    let sizes =
+        (prop_oneof![3 => 1..40_usize, 1 => 64..200_usize], 0..8_u32, 2..12_usize, 0..12_u32, 0..13_u32);
+    (select(levels()), sizes).prop_map(|(level, (window, spacing, waypoints, piece, segment))| Tuning {
+        level,
+        workers: Workers::eager,
+        window,
+        history: window << (piece % 4 * 3),
+        spacing: 8 << spacing,
+        waypoints,
+        piece: 8 << piece,
+        segment: 1 << segment,
+        short: 0,
     })
 }
 
@@ -56,32 +48,6 @@ fn game(rule: &str) -> Ruleset {
 
 fn stream(rule: &str, tuning: Tuning) -> Stream<Ruleset> {
     Stream { tuning, ..Stream::new(game(rule)) }
-}
-
-/// The body names what occurred in its case, and each of `wanted` must occur in at least so many.
-fn check<S: Strategy>(
-    cases: u32,
-    wanted: &[(&str, usize)],
-    strategy: S,
-    test: impl Fn(S::Value) -> Vec<&'static str>,
-) {
-    let config = ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    };
-    let seen = RefCell::new(BTreeMap::<&str, usize>::new());
-    let counted = |case| {
-        let mut events = test(case);
-        events.sort_unstable();
-        events.dedup();
-        events.into_iter().for_each(|event| *seen.borrow_mut().entry(event).or_default() += 1);
-        Ok(())
-    };
-    TestRunner::new(ProptestConfig { max_shrink_iters: 10, ..config }).run(&strategy, counted).unwrap();
-    let seen = seen.into_inner();
-    assert!(wanted.iter().all(|(event, least)| seen.get(event) >= Some(least)), "{seen:?}");
 }
 
 /// Options that cancel the call at its `reports`th report.

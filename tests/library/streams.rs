@@ -49,6 +49,18 @@ fn a_late_rare_heap_is_passed_or_named() {
 }
 
 #[test]
+fn what_fits_as_a_table_is_not_refused_as_a_stream() {
+    let sets =
+        ["sub:1021,17003,29989,39983", "sub:701,30011,30713,38001,39999"].map(|rule| (rule, 6_000_000));
+    for (rule, len) in sets.into_iter().chain(["0.376", "0.5242", "0.3154"].map(|rule| (rule, 2_200_000))) {
+        let (mut stream, mut table) = (Stream::new(game(rule)), table(rule, 0));
+        table.grow_until_periodic(len, &within(8)).unwrap();
+        stream.grow_until_periodic(len, &within(8)).unwrap();
+        assert!(stream.values_in(..len).unwrap().eq(table.values_in(..len).unwrap()), "{rule}");
+    }
+}
+
+#[test]
 fn a_cancelled_stream_keeps_audited_values_and_goes_on() {
     let options = Options::new().on_progress(|progress| {
         assert_eq!(progress.total, Some(1 << 40));

@@ -1,15 +1,23 @@
 //! The inner loops, and the only place for SIMD. Each kernel gives the same answer at every level.
 
-mod bitmaps;
 mod chain;
 mod cover;
 mod marks;
+mod planes;
 mod scan;
 mod translate;
 
-pub(super) use bitmaps::{STRIP, count_by_parity, count_shared, largest, sort_by_rank, strike};
-pub(super) use chain::Chain;
-pub(super) use cover::{Anchor, LANES, PAGE, cover};
+use fearless_simd::{Level, dispatch};
+
+pub(super) use chain::{Chain, Help};
+pub(super) use cover::{Anchor, LANES, PAGE, cover, cycles_per_anchor};
 pub(super) use marks::{Marks, pack, scatter};
-pub(super) use scan::find_pair;
+pub(super) use planes::{PLANE, Partners, Roster, STRIP, holes};
+pub(super) use scan::{SLATE, find_pair, first_and_last, largest, vote, winner};
 pub(super) use translate::Translation;
+
+/// Runs plain loops with the level's instructions. `work` must be inlined, and so be all that it calls.
+#[inline(always)]
+pub(super) fn vectorized<T>(level: Level, work: impl FnOnce() -> T) -> T {
+    dispatch!(level, _ => work())
+}

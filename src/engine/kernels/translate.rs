@@ -6,6 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x32, u64x4};
 
 /// Moves bit i of a word to bit i ^ nimber: shuffles do it within each byte, and then among the bytes.
+#[derive(Clone)]
 pub(crate) struct Translation {
     /// The image of a byte's low half, and of its high half.
     halves: [[u8; 32]; 2],
@@ -41,8 +42,13 @@ impl Translation {
     #[inline(always)]
     fn image<S: Simd>(&self, simd: S, words: &[u64; 4]) -> u64x4<S> {
         let bytes: u8x32<S> = u64x4::from_slice(simd, words).bitcast();
+        self.of_bytes(simd, bytes).swizzle_dyn_within_blocks(u8x32::from_slice(simd, &self.bytes)).bitcast()
+    }
+
+    /// The move within each byte.
+    #[inline(always)]
+    pub(super) fn of_bytes<S: Simd>(&self, simd: S, bytes: u8x32<S>) -> u8x32<S> {
         let low = u8x32::from_slice(simd, &self.halves[0]).swizzle_dyn_within_blocks(bytes & 15);
-        let high = u8x32::from_slice(simd, &self.halves[1]).swizzle_dyn_within_blocks(bytes >> 4);
-        (low | high).swizzle_dyn_within_blocks(u8x32::from_slice(simd, &self.bytes)).bitcast()
+        low | u8x32::from_slice(simd, &self.halves[1]).swizzle_dyn_within_blocks(bytes >> 4)
     }
 }

@@ -5,6 +5,7 @@
 //!
 //! ```text
 //! while the table is too short:
+//!     once the rare heaps seem to have ended, let the spine and the audit go on         (quiet)
 //!     now and then, choose the classes and the anchors                                  (plan)
 //!     for each block of 32 sums:                                                        (round)
 //!         pair every anchor with each sum, and set the option's bit in the sum's row
@@ -30,9 +31,12 @@
 
 mod anchors;
 mod plan;
+mod quiet;
 mod round;
 mod settle;
 mod tags;
+#[cfg(test)]
+mod tests;
 mod witness;
 
 use super::kernels::LANES;
@@ -43,6 +47,7 @@ use crate::cells::rarity::{Rarity, Tally};
 use crate::error::Result;
 use crate::spec::Code;
 use anchors::Anchors;
+use quiet::Quiet;
 use tags::Tagging;
 use witness::Scouted;
 
@@ -101,6 +106,7 @@ pub(super) struct SparseSpace {
     rows: Vec<u64>,
     /// For each heap of the round, if it was scouted.
     scouted: Vec<Scouted>,
+    quiet: Quiet,
 }
 
 impl SparseSpace {
@@ -133,6 +139,7 @@ impl SparseSpace {
             small: Default::default(),
             rows: Vec::new(),
             scouted: Vec::new(),
+            quiet: Quiet::new(code),
         }
     }
 
@@ -151,6 +158,10 @@ impl Engine for SparseSpace {
             job.budget.reserve(&mut self.tags, PADDING + len + LANES)?;
         }
         while cells.len() < len {
+            self.run_spine(len, cells, job)?;
+            if cells.len() == len {
+                break;
+            }
             if cells.len() >= self.next_plan && !self.plan(cells, job)? {
                 return self.plain.grow(cells, len, job);
             }
@@ -161,68 +172,5 @@ impl Engine for SparseSpace {
 
     fn bits_per_heap(&self, _: u64) -> u32 {
         24
-    }
-}
-
-/// The values would be right even if the plain engine did all the work, so these tests look at who did it.
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::games::spelling::code;
-    use crate::run::budget::Budget;
-    use crate::run::workers::Workers;
-
-    /// Also returns the looks at the clock, which count the work.
-    fn grown(rule: &str, len: usize, threads: usize) -> (SparseSpace, usize) {
-        let (mut engine, mut looks) = (SparseSpace::new(&code::parse(rule).unwrap()), 0);
-        let mut watcher = |_: usize, _: &Cells| {
-            looks += 1;
-            Ok(())
-        };
-        let (mut budget, mut workers) = (Budget::default(), Workers::eager(threads));
-        engine
-            .grow(&mut Cells::default(), len, &mut Job::new(&mut budget, &mut workers, &mut watcher))
-            .unwrap();
-        assert_eq!(engine.tagged, len, "{rule}");
-        (engine, looks)
-    }
-
-    #[test]
-    fn sparse_spaces_are_found_and_make_the_work_linear() {
-        // The counts that `rare_values` gives, less the empty heap where that is rare.
-        for (rule, rare_heaps) in [("0.161", 488), ("0.106", 15)] {
-            let ((engine, looks), (_, half)) = (grown(rule, 200_000, 1), grown(rule, 100_000, 1));
-            assert_eq!(engine.rare_heaps.unwrap().list.len(), rare_heaps, "{rule}");
-            assert!(!engine.learned[tags::RARE_CLASS][0].list.is_empty(), "{rule}");
-            assert!(2 * looks < 5 * half, "{rule}: {half} looks, then {looks}");
-        }
-    }
-
-    #[test]
-    fn heaps_beyond_the_width_get_the_values_of_the_plain_engine() {
-        let values = |mut engine: Box<dyn Engine>| {
-            let (mut cells, mut budget, mut workers) = (Cells::default(), Budget::default(), Workers::new(1));
-            engine
-                .grow(&mut cells, 900, &mut Job::new(&mut budget, &mut workers, &mut |_, _| Ok(())))
-                .unwrap();
-            (0..900).map(|heap| cells.get(heap)).collect::<Vec<u32>>()
-        };
-        let mut beyond = 0;
-        for code in (0..512).map(|digits| code::parse(&format!("0.{digits:03o}")).unwrap()).filter(suits) {
-            let expected = values(Box::new(Partitions::new(&code)));
-            assert_eq!(
-                values(Box::new(SparseSpace { beyond_width: 1, ..SparseSpace::new(&code) })),
-                expected,
-                "{code:?}"
-            );
-            beyond += usize::from(expected.iter().any(|&value| value > 40));
-        }
-        assert!(beyond > 50, "only {beyond} codes got beyond");
-    }
-
-    #[test]
-    fn without_a_sparse_space_the_helpers_scout() {
-        let (engine, _) = grown("0.06", 20_000, 3);
-        assert!(engine.rare_heaps.is_none() && engine.scouted.len() > 1);
     }
 }

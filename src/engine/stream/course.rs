@@ -1,18 +1,15 @@
 //! All that a run has established, which is also all that its checkpoint holds.
 
 use super::Tuning;
-use super::moves::{Moves, Ranking};
-use super::spine::Spine;
 use super::trail::{Trail, Waypoint};
 use crate::cells::Cells;
 use crate::cells::census::Census;
+use crate::engine::moves::{Moves, Ranking};
+use crate::engine::spine::Spine;
 use crate::period::Shape;
 
 /// The ranks in all waypoints together, unless two waypoints are more.
 const RANKS_IN_WAYPOINTS: usize = 1 << 22;
-
-/// A rank is at most the number of anchors, and the kernels take ranks below 2^15.
-const MOST_ANCHORS: usize = (1 << 15) - 2;
 
 #[derive(Clone)]
 pub(crate) struct Course {
@@ -69,7 +66,7 @@ impl Start {
     }
 
     /// The values that a seed needs, if no rare heap and no small part is above `depth`. Twice the largest move lets any
-    /// period that a table would observe show as a repeat, and the audit looks back by a whole number of bytes.
+    /// period that a table would observe show as a repeat.
     pub(crate) fn seed_len(depth: usize, moves: &Moves) -> usize {
         2 * (depth + moves.most_taken) + 8
     }
@@ -81,8 +78,8 @@ impl Start {
         let last_rare = rare().map(|each| each.last as usize).max().unwrap_or(0);
         let seed = Self::seed_len(last_rare.max(window), moves);
         match anchors {
-            ..=MOST_ANCHORS if seed <= len => Self::Ready { ranking, seed, anchors },
-            ..=MOST_ANCHORS => Self::Early { anchors },
+            ..=Spine::MOST_ANCHORS if seed <= len => Self::Ready { ranking, seed, anchors },
+            ..=Spine::MOST_ANCHORS => Self::Early { anchors },
             _ => Self::Never,
         }
     }
@@ -109,6 +106,10 @@ impl Course {
 
     pub(crate) fn proved(&self) -> Option<Shape> {
         self.repeat.filter(|_| self.heaps_for_proof() <= Some(self.len()))
+    }
+
+    pub(super) fn largest_rank(&self) -> u16 {
+        self.census.iter().map(|each| self.trail.ranking.rank(each.value)).max().unwrap_or(0)
     }
 
     pub(crate) fn most_waypoints(&self, tuning: &Tuning) -> usize {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::Pause;
-use super::audit::NO_PART;
 use super::trail::{Cursor, Trail, strides};
+use crate::engine::audit::NO_PART;
 use crate::engine::kernels::find_pair;
 use crate::error::Result;
 use crate::run::budget::Budget;

@@ -11,13 +11,11 @@
 //!         count its values, keep its waypoints, and now and then look for a repeat
 //! ```
 
-mod audit;
+mod count;
 pub(crate) mod course;
 mod deep;
-pub(crate) mod moves;
 mod repeat;
 pub(crate) mod run;
-mod spine;
 pub(crate) mod trail;
 
 use fearless_simd::Level;
@@ -33,7 +31,7 @@ pub(crate) type Pause<'a> = dyn FnMut() -> Result<()> + 'a;
 pub(crate) struct Tuning {
     pub(crate) level: Level,
     pub(crate) workers: fn(usize) -> Workers,
-    /// The small parts that the audit tries. More leave fewer heaps open, and lengthen every bitmap.
+    /// The small parts that the audit tries. More leave fewer heaps open, and take longer to give up on one.
     pub(crate) window: usize,
     /// The small parts that are held for deep witnesses, at most. More spare later ones a replay, and take memory.
     pub(crate) history: usize,
@@ -43,8 +41,6 @@ pub(crate) struct Tuning {
     pub(crate) waypoints: usize,
     /// The heaps that a thread audits at once. More waste less on the window before them, until the cache is full.
     pub(crate) piece: usize,
-    /// The anchors that the audit keeps for one wanted rank. More spare it some scans, and delay the others.
-    pub(crate) anchors: usize,
     /// The steps of work in a segment of a certificate. Fewer make a value quicker to look up, and the file larger.
     pub(crate) segment: usize,
     /// The heaps up to which a table is quick and small enough, and its proof is the classical one.
@@ -60,8 +56,7 @@ impl Default for Tuning {
             history: 1 << 24,
             spacing: 1 << 16,
             waypoints: 1 << 12,
-            piece: 1 << 17,
-            anchors: 256,
+            piece: 1 << 16,
             segment: 1 << 28,
             short: 1 << 21,
         }

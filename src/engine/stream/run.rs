@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::audit::{Auditor, Findings, Witnesses};
 use super::course::{Course, Start};
-use super::spine::Spine;
 use super::trail::{Cursor, Trail};
-use super::{Pause, Tuning, deep, repeat, rung_above};
+use super::{Pause, Tuning, count, deep, repeat, rung_above};
+use crate::cells::census::Census;
+use crate::engine::audit::{Audit, Findings, Shares, Witnesses};
 use crate::engine::kernels::LANES;
+use crate::engine::spine::Spine;
 use crate::error::{Error, Result};
 use crate::run::budget::Budget;
 use crate::run::workers::Workers;
@@ -80,7 +81,7 @@ pub(crate) fn extend(
 fn footprint(course: &Course, tuning: &Tuning) -> usize {
     let trail = &course.trail;
     let waypoints = (2 * trail.waypoints.len() + 16).min(course.most_waypoints(tuning) + 1);
-    trail.seed.bytes() + 2 * trail.reach() * waypoints + 2 * trail.cursor_bytes()
+    trail.seed.bytes() + 2 * trail.reach() * waypoints + 2 * trail.cursor_bytes() + trail.chain_bytes()
 }
 
 /// Why a batch cannot be accepted whole.
@@ -95,37 +96,28 @@ struct Run<'a> {
     tuning: &'a Tuning,
     shares: Shares,
     /// The batch that is being audited, and the next. Each comes after the large parts that go with `small`.
-    spine: Spine,
-    next: Spine,
+    spines: [Spine; 2],
     /// The ranks of the small parts, from heap 0, as far as a witness has been sought.
     small: Vec<u16>,
     /// The largest small part that the audit tries.
     window: usize,
-    idle: Mutex<Vec<Auditor>>,
+    audit: Audit,
 }
 
-/// How a batch is divided.
-#[derive(Clone, Copy)]
-struct Shares {
-    threads: usize,
-    pieces: usize,
-    piece: usize,
-}
-
-impl Shares {
-    /// The memory that a run takes, if it tries small parts up to `window` in the audit and up to `depth` after it.
-    fn bytes(self, course: &Course, tuning: &Tuning, window: usize, depth: usize) -> u128 {
-        let (trail, batch) = (&course.trail, self.pieces * self.piece);
-        let history = Witnesses::history_for(window, trail);
-        let largest = course.census.iter().map(|each| trail.ranking.rank(each.value)).max().unwrap_or(0);
-        let audit = self.threads * Auditor::bytes(history, self.piece, largest, tuning);
-        (footprint(course, tuning) + audit + 2 * (depth + 2 * (kept(trail, depth) + batch))) as u128
-    }
+/// The memory that a run takes, if it tries small parts up to `depth`.
+fn bytes(course: &Course, tuning: &Tuning, shares: Shares, depth: usize) -> u128 {
+    let ranks = depth + 2 * (kept(&course.trail, depth) + shares.batch());
+    (footprint(course, tuning) + shares.bytes(&course.trail.moves, depth, course.largest_rank()) + 2 * ranks)
+        as u128
 }
 
 /// The ranks before a batch that the spine must hold, for small parts up to `depth`.
 fn kept(trail: &Trail, depth: usize) -> usize {
-    Witnesses::history_for(depth, trail).max(trail.reach())
+    trail.moves.history(depth).max(trail.reach())
+}
+
+fn witnesses<'a>(trail: &'a Trail, small: &'a [u16], tuning: &Tuning) -> Witnesses<'a> {
+    Witnesses { moves: &trail.moves, ranking: trail.ranking, small, level: tuning.level }
 }
 
 impl<'a> Run<'a> {
@@ -144,18 +136,16 @@ impl<'a> Run<'a> {
             .min(STEPS_PER_PIECE / course.trail.steps_per_heap());
         let mut shares = Shares { threads, pieces, piece: piece.max(1).next_power_of_two() };
         // Under a tight limit, speed gives way. A quarter of it is left for the waypoints to come.
-        while shares.piece > 1 << 10
-            && budget.admit(shares.bytes(course, tuning, window, window) * 4 / 3).is_err()
-        {
+        while shares.piece > 1 << 10 && budget.admit(bytes(course, tuning, shares, window) * 4 / 3).is_err() {
             shares = Shares {
                 threads: shares.threads.div_ceil(2).max(threads.min(2)),
                 piece: shares.piece / 2,
                 ..shares
             };
         }
-        budget.admit(shares.bytes(course, tuning, window, window))?;
-        let (small, spine, next) = Self::reaching(course, shares, window, pause)?;
-        Ok(Self { tuning, shares, spine, next, small, window, idle: Mutex::default() })
+        budget.admit(bytes(course, tuning, shares, window))?;
+        let (small, spines) = Self::reaching(course, shares, window, pause)?;
+        Ok(Self { tuning, shares, spines, small, window, audit: Audit::default() })
     }
 
     /// The small parts up to `depth`, and two spines at the course's end that hold the large parts to go with them.
@@ -164,16 +154,16 @@ impl<'a> Run<'a> {
         shares: Shares,
         depth: usize,
         pause: &mut Pause<'_>,
-    ) -> Result<(Vec<u16>, Spine, Spine)> {
+    ) -> Result<(Vec<u16>, [Spine; 2])> {
         let (trail, cursor) = (&course.trail, &mut Cursor::default());
         let small = deep::small_parts(trail, cursor, 0..depth + 1, pause)?;
         let large = course.len().saturating_sub(kept(trail, depth))..course.len();
-        let spare = kept(trail, depth) - large.len() + shares.pieces * shares.piece + LANES;
+        let spare = kept(trail, depth) - large.len() + shares.batch() + LANES;
         let mut spine = || {
             let ranks = deep::large_parts(trail, cursor, large.clone(), spare, pause);
             ranks.map(|ranks| trail.spine(large.start, ranks))
         };
-        Ok((small, spine()?, spine()?))
+        Ok((small, [spine()?, spine()?]))
     }
 
     /// Adds a batch to the course, or as much of it as comes before an obstacle.
@@ -185,25 +175,25 @@ impl<'a> Run<'a> {
         workers: &Workers,
         watcher: &mut Watcher<'_>,
     ) -> Result<End> {
-        budget.admit(self.shares.bytes(course, self.tuning, self.window, self.small.len() - 1))?;
-        let mut heaps = course.len()..goal.min(course.len() + self.shares.pieces * self.shares.piece);
+        budget.admit(bytes(course, self.tuning, self.shares, self.small.len() - 1))?;
+        let mut heaps = course.len()..goal.min(course.len() + self.shares.batch());
         let mut end = Ok(End::Reached);
         while !heaps.is_empty() {
-            let findings = self.audit(&course.trail, heaps.clone(), goal, workers);
+            let (findings, census) = self.audit(&course.trail, heaps.clone(), goal, workers);
             if let Some(stop) = findings.stop {
                 heaps.end = stop;
                 continue;
             }
-            match self.settle(course, &findings, budget, watcher)? {
+            match self.settle(course, (&findings, &census), budget, watcher)? {
                 Some(Obstacle::Change) => {}
                 Some(Obstacle::At(heap, reason)) => (heaps.end, end) = (heap, reason),
                 None => {
-                    course.advance(&self.spine, heaps.end, self.tuning);
-                    findings.values.iter().for_each(|&each| course.census.add(each));
+                    course.advance(&self.spines[0], heaps.end, self.tuning);
+                    census.iter().for_each(|each| course.census.add(each));
                     if findings.open.len() > heaps.len() / HEAPS_PER_DEEP_WITNESS {
-                        self.widen_window(course, budget);
+                        self.widen_window(course);
                     }
-                    std::mem::swap(&mut self.spine, &mut self.next);
+                    self.spines.reverse();
                     break;
                 }
             }
@@ -211,49 +201,30 @@ impl<'a> Run<'a> {
         end
     }
 
-    /// The helpers audit these heaps while this thread runs the spine through the next batch, and then joins them.
-    fn audit(&mut self, trail: &Trail, heaps: Range<usize>, goal: usize, workers: &Workers) -> Findings {
-        let witnesses = Witnesses { trail, small: &self.small[..=self.window], tuning: self.tuning };
-        let (history, piece) = (witnesses.history(), self.shares.piece);
-        self.spine.extend_to(heaps.end);
-
-        let all = Mutex::new(Findings::default());
-        let all = || all.lock().unwrap_or_else(PoisonError::into_inner);
-        let audit_piece = |first: usize| {
-            if all().stop.is_some_and(|stop| stop < first) {
-                return;
-            }
-            let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut auditor = idle().pop().unwrap_or_else(|| Auditor::new(history, piece));
-            let findings = auditor.audit(
-                witnesses,
-                self.spine.ranks(first - history..heaps.end.min(first + piece)),
-                first,
-            );
-            idle().push(auditor);
-            let mut all = all();
-            all.open.extend(findings.open);
-            all.values.extend(findings.values);
-            all.stop = all.stop.into_iter().chain(findings.stop).min();
+    fn audit(
+        &mut self,
+        trail: &Trail,
+        heaps: Range<usize>,
+        goal: usize,
+        workers: &Workers,
+    ) -> (Findings, Census) {
+        let spines = (&mut self.spines, kept(trail, self.small.len() - 1));
+        let witnesses = witnesses(trail, &self.small[..=self.window], self.tuning);
+        let census = Mutex::new(Census::default());
+        let count = |first: usize, ranks: &[u16]| {
+            let more = count::occurrences(self.tuning.level, trail.ranking, first, ranks);
+            let mut census = census.lock().unwrap_or_else(PoisonError::into_inner);
+            more.into_iter().for_each(|each| census.add(each));
         };
-        let next_batch = || {
-            self.next.take_over(
-                &self.spine,
-                heaps.end.saturating_sub(kept(trail, self.small.len() - 1))..heaps.end,
-            );
-            self.next.extend_to(goal.min(heaps.end + self.shares.pieces * piece));
-        };
-        workers.share_while(self.shares.threads, heaps.clone().step_by(piece), audit_piece, next_batch);
-        let mut all = std::mem::take(&mut *all());
-        all.open.sort_unstable();
-        all
+        let findings = self.audit.run(witnesses, spines, (heaps, goal), (self.shares, workers), count);
+        (findings, census.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Goes through the open heaps in order, since each stands only if all before it do.
     fn settle(
         &mut self,
         course: &mut Course,
-        findings: &Findings,
+        (findings, census): (&Findings, &Census),
         budget: &mut Budget,
         watcher: &mut Watcher<'_>,
     ) -> Result<Option<Obstacle>> {
@@ -261,11 +232,8 @@ impl<'a> Run<'a> {
         for &(heap, wanted) in &findings.open {
             let ranking = course.trail.ranking;
             let value = ranking.value(heap, wanted) ^ ranking.dropped_bit();
-            let mut earlier = course
-                .census
-                .iter()
-                .chain(findings.values.iter().copied())
-                .filter(|each| each.first < heap as u64);
+            let mut earlier =
+                course.census.iter().chain(census.iter()).filter(|each| each.first < heap as u64);
             if value.is_power_of_two()
                 && value > ranking.dropped_bit()
                 && earlier.all(|each| each.value < value)
@@ -300,10 +268,10 @@ impl<'a> Run<'a> {
         let trail = &course.trail;
         loop {
             pause()?;
-            self.spine.extend_to(heap);
+            self.spines[0].extend_to(heap);
             let depth = self.small.len() - 1;
-            let witnesses = Witnesses { trail, small: &self.small, tuning: self.tuning };
-            let before = self.spine.ranks(heap.saturating_sub(depth + trail.moves.most_taken)..heap);
+            let witnesses = witnesses(trail, &self.small, self.tuning);
+            let before = self.spines[0].ranks(heap.saturating_sub(depth + trail.moves.most_taken)..heap);
             let parts = trail.moves.splits.iter().filter_map(|split| {
                 let most = depth.min((heap - split.taken - usize::from(split.unequal)) / 2);
                 witnesses.next_part(before, split.taken, self.window + 1, most, wanted)
@@ -312,7 +280,7 @@ impl<'a> Run<'a> {
             if least.is_some() || depth >= heap / 2 {
                 return Ok(least);
             }
-            let bytes = |depth: usize| self.shares.bytes(course, self.tuning, self.window, depth);
+            let bytes = |depth: usize| bytes(course, self.tuning, self.shares, depth);
             let (held, depth) = (depth, (2 * depth).min(heap / 2));
             // The old ranks are still held while the new ones are made.
             if depth > self.tuning.history || budget.admit(bytes(depth) + 6 * held as u128).is_err() {
@@ -323,19 +291,14 @@ impl<'a> Run<'a> {
                 budget.admit(bytes(held) + 4 * parts as u128)?;
                 return deep::least_part(trail, self.tuning.level, (heap, wanted), held + 1, parts, pause);
             }
-            (self.small, self.spine, self.next) = Self::reaching(course, self.shares, depth, pause)?;
+            (self.small, self.spines) = Self::reaching(course, self.shares, depth, pause)?;
         }
     }
 
-    /// Lets the audit try all small parts up to the depth, if there is room. That hides no deeper witness.
-    fn widen_window(&mut self, course: &Course, budget: &mut Budget) {
+    /// Lets the audit try all small parts up to the depth. That hides no deeper witness.
+    fn widen_window(&mut self, course: &Course) {
         // The two parts must stay apart, as they do at the end of a seed.
         let apart = (course.len() - Start::seed_len(0, &course.trail.moves)) / 2;
-        let window = course.depth.min(self.small.len() - 1).min(apart);
-        if window > self.window
-            && budget.admit(self.shares.bytes(course, self.tuning, window, self.small.len() - 1)).is_ok()
-        {
-            (self.window, self.idle) = (window, Mutex::default());
-        }
+        self.window = self.window.max(course.depth.min(self.small.len() - 1).min(apart));
     }
 }

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::Pause;
-use super::moves::{Moves, Ranking};
-use super::spine::{STRIDE, Spine};
 use crate::cells::Cells;
 use crate::engine::kernels::{Anchor, Chain};
+use crate::engine::moves::{Moves, Ranking};
+use crate::engine::spine::{STRIDE, Spine};
 use crate::error::Result;
 use crate::run::budget::Budget;
 
@@ -48,19 +48,10 @@ impl Trail {
             (1..seed.len()).filter(|&heap| ranking.is_rare(heap, seed.get(heap))).collect();
         let last_rare = rare.last().copied().unwrap_or(0);
         assert!(seed.len() > 2 * last_rare + moves.most_taken, "no later move may leave two rare heaps");
-        let singles: Vec<usize> =
-            moves.singles.iter().copied().filter(|&taken| ranking.keeps_class(taken)).collect();
         let parts: Vec<Anchor> =
             rare.iter().map(|&heap| Anchor::new(heap, ranking.rank(seed.get(heap)))).collect();
-        let splits: Vec<usize> = moves.splits.iter().map(|split| split.taken).collect();
-        Self {
-            moves,
-            ranking,
-            seed,
-            last_rare,
-            waypoints: Vec::new(),
-            chain: Chain::new(level, &singles, &parts, &splits),
-        }
+        let chain = moves.chain(level, ranking, &parts);
+        Self { moves, ranking, seed, last_rare, waypoints: Vec::new(), chain }
     }
 
     /// The ranks in a waypoint.
@@ -70,8 +61,12 @@ impl Trail {
 
     /// Roughly the nanoseconds that a heap takes. It is counted, not timed, so it is the same on every machine.
     pub(crate) fn steps_per_heap(&self) -> usize {
-        let anchors = self.chain.far_anchors();
-        4 + anchors / 4 + anchors.pow(2) / 4096
+        self.chain.steps_per_heap()
+    }
+
+    /// The memory that one of its spines may take while it advances.
+    pub(super) fn chain_bytes(&self) -> usize {
+        self.chain.bytes()
     }
 
     /// The memory that a [`Cursor`] takes.

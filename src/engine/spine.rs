@@ -2,10 +2,14 @@
 
 use std::ops::Range;
 
-use crate::engine::kernels::{Chain, LANES};
+use crate::engine::kernels::{Chain, Help, LANES};
+use crate::run::workers::Workers;
 
 /// Heaps that are made at once. Each call to the chain starts by catching up with the near anchors.
 pub(super) const STRIDE: usize = 1 << 14;
+
+/// The latest ranks, to which the rows are fitted at the start.
+const SAMPLE: usize = 1 << 11;
 
 #[derive(Clone)]
 pub(super) struct Spine {
@@ -18,8 +22,12 @@ pub(super) struct Spine {
 }
 
 impl Spine {
-    pub(super) fn new(chain: Chain, reach: usize, first: usize, ranks: Vec<u16>) -> Self {
+    /// A rank is at most the number of anchors, and the kernels take ranks below 2^15.
+    pub(super) const MOST_ANCHORS: usize = (1 << 15) - 2;
+
+    pub(super) fn new(mut chain: Chain, reach: usize, first: usize, ranks: Vec<u16>) -> Self {
         assert!(ranks.len() >= reach, "the ranks must decide the next one");
+        chain.fit(&ranks[ranks.len().saturating_sub(SAMPLE)..]);
         Self { chain, reach, held: first..first + ranks.len(), ranks }
     }
 
@@ -43,11 +51,19 @@ impl Spine {
 
     /// Makes the ranks up to `end`, and perhaps a few more.
     pub(super) fn extend_to(&mut self, end: usize) {
+        self.extend_with(end, None);
+    }
+
+    pub(super) fn takes_help(&self, workers: &Workers) -> bool {
+        self.chain.takes_help(workers)
+    }
+
+    pub(super) fn extend_with(&mut self, end: usize, help: Help<'_>) {
         while self.held.end < end {
             let made = self.held.len();
             self.held.end += (end - self.held.end).min(STRIDE).next_multiple_of(LANES);
             self.ranks.resize(self.ranks.len().max(self.held.len()), 0);
-            self.chain.advance(&mut self.ranks[..self.held.len()], made);
+            self.chain.advance(&mut self.ranks[..self.held.len()], made, help);
         }
     }
 

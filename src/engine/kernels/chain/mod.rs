@@ -10,20 +10,28 @@
 //!
 //! A row need only be wide enough for most heaps. One that is full gets its rank from the definition.
 
+mod rounds;
+#[cfg(test)]
+mod tests;
+
 use std::cmp::Reverse;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x32, u64x4};
 
 use super::cover::{Anchor, LANES, PAGE, cover, cover_packed};
+pub(crate) use rounds::Help;
 
 /// Rows widen once more than one heap in this many finds its row full. Such a heap costs as much as 16 more bits
 /// in the rows of some 30 others.
-const HEAPS_PER_FULL_ROW: usize = 32;
+const HEAPS_PER_FULL_ROW: usize = 64;
 
 /// Near anchors are heaps below 32, or no heap at all, so their keys are below 32. From this rank on, they carry
 /// nothing to a packed row.
 const CARRIED_RANKS: usize = 32;
+
+/// Rows up to this wide are several to a word.
+const WIDEST_PACKED: usize = 32;
 
 /// The bytes of a vector, and of a rank's carry: a block of rows, with room on both sides.
 const VECTOR: usize = 32;
@@ -79,26 +87,46 @@ impl Chain {
         chain
     }
 
-    /// The anchors that are covered for each block.
-    pub(crate) fn far_anchors(&self) -> usize {
-        self.shared.len() + self.far.len()
+    /// Roughly the nanoseconds that a heap takes, with its audit.
+    pub(crate) fn steps_per_heap(&self) -> usize {
+        let anchors = self.shared.len() + self.far.len();
+        4 + anchors / 4 + anchors.pow(2) / 4096
     }
 
     /// Fills `ranks[first..]`, a whole number of blocks, from the ranks before it.
-    pub(crate) fn advance(&mut self, ranks: &mut [u16], first: usize) {
+    pub(crate) fn advance(&mut self, ranks: &mut [u16], first: usize, help: Help<'_>) {
+        let full_rows = self.in_rounds(ranks, first, help).unwrap_or_else(|| self.in_blocks(ranks, first));
+        if full_rows > (ranks.len() - first) / self.heaps_per_full_row() {
+            self.fit(&ranks[first..]);
+        }
+    }
+
+    /// Returns how many rows were full.
+    fn in_blocks(&self, ranks: &mut [u16], first: usize) -> usize {
         // Heaps closer together than the nearest anchor do not wait for each other.
-        let full_rows = match (self.width, self.near.last().map_or(LANES, |anchor| anchor.heap)) {
+        match (self.width, self.near.last().map_or(LANES, |anchor| anchor.heap)) {
             (16, 1) => dispatch!(self.level, simd => self.packed::<_, 1, 1>(simd, ranks, first)),
             (16, 2..4) => dispatch!(self.level, simd => self.packed::<_, 1, 2>(simd, ranks, first)),
             (16, _) => dispatch!(self.level, simd => self.packed::<_, 1, 4>(simd, ranks, first)),
             (32, 1) => dispatch!(self.level, simd => self.packed::<_, 2, 1>(simd, ranks, first)),
             (32, _) => dispatch!(self.level, simd => self.packed::<_, 2, 2>(simd, ranks, first)),
-            _ => dispatch!(self.level, simd => self.wide(simd, ranks, first)),
-        };
-        let allowed = (ranks.len() - first) / HEAPS_PER_FULL_ROW;
-        if full_rows > allowed {
-            let mut made = ranks[first..].to_vec();
-            let usual = *made.select_nth_unstable_by_key(allowed, |&rank| Reverse(rank)).1;
+            _ => {
+                dispatch!(self.level, simd => self.wide(simd, ranks, first, [&self.far, &self.shared], [&[], &[]], &mut Vec::new()))
+            }
+        }
+    }
+
+    fn heaps_per_full_row(&self) -> usize {
+        HEAPS_PER_FULL_ROW * self.shifts.len().max(1)
+    }
+
+    /// Widens the rows for heaps like these. One with the top bit has no rank.
+    pub(crate) fn fit(&mut self, ranks: &[u16]) {
+        let mut wide: Vec<u16> =
+            ranks.iter().copied().filter(|&rank| (self.width..1 << 15).contains(&rank.into())).collect();
+        let allowed = ranks.len() / self.heaps_per_full_row();
+        if wide.len() > allowed {
+            let usual = *wide.select_nth_unstable_by_key(allowed, |&rank| Reverse(rank)).1;
             self.widen((usize::from(usual) + 1).next_multiple_of(16));
         }
     }
@@ -106,8 +134,11 @@ impl Chain {
     fn widen(&mut self, width: usize) {
         self.width = width;
         // A near anchor's key leaves a rank in its word, so one word's carries serve for all of a wide row.
-        let (ranks, bits, bytes) =
-            if width <= 32 { (CARRIED_RANKS + 1, width, PACKED_CARRY) } else { (PAGE, PAGE, WIDE_CARRY) };
+        let (ranks, bits, bytes) = if width <= WIDEST_PACKED {
+            (CARRIED_RANKS + 1, width, PACKED_CARRY)
+        } else {
+            (PAGE, PAGE, WIDE_CARRY)
+        };
         let mut words = vec![0; ranks * bytes / 8];
         for (rank, carry) in words.chunks_exact_mut(bytes / 8).enumerate() {
             for anchor in &self.near {
@@ -133,7 +164,9 @@ impl Chain {
         let carries = &self.carries.as_chunks::<PACKED_CARRY>().0[..=CARRIED_RANKS];
         let mut sums = [0; 32];
         let mut ahead = [u64x4::splat(simd, 0); 5];
-        for (vector, words) in ahead.iter_mut().zip(self.carried(ranks, first, width).chunks_exact(4)) {
+        for (vector, words) in
+            ahead.iter_mut().zip(self.carried(ranks, first, width, &self.shifts).chunks_exact(4))
+        {
             *vector = u64x4::from_slice(simd, words);
         }
         let (mut next, mut full_rows) = (ahead[0][0], 0);
@@ -194,28 +227,37 @@ impl Chain {
         full_rows
     }
 
-    /// Rows of whole words. What the near anchors carry is kept apart, in a column for each word.
+    /// Rows of whole words. What the near anchors carry is kept apart, in a column for each word. The rows that some of the far
+    /// and of the shared anchors give may be `given`, and then the lists have the others. `sums` is empty, or as the
+    /// call for the heaps just before left it.
     #[inline(always)]
-    fn wide<S: Simd>(&self, simd: S, ranks: &mut [u16], first: usize) -> usize {
+    fn wide<S: Simd>(
+        &self,
+        simd: S,
+        ranks: &mut [u16],
+        first: usize,
+        [far, shared]: [&[Anchor]; 2],
+        given: [&[u64]; 2],
+        sums: &mut Vec<u64>,
+    ) -> usize {
         let stride = self.width.div_ceil(PAGE);
         let carries = &self.carries.as_chunks::<WIDE_CARRY>().0[..PAGE];
-        let (mut rows, mut full_rows) = (self.carried(ranks, first, stride * PAGE), 0);
-        let (mut sums, mut columns) = (vec![0; 2 * LANES * stride], vec![[0; 2 * LANES + 4]; stride]);
+        let shifts = if sums.is_empty() { self.shifts.as_slice() } else { &[] };
+        let (mut rows, mut full_rows) = (self.carried(ranks, first, stride * PAGE, shifts), 0);
+        let mut columns = vec![[0; 2 * LANES + 4]; stride];
+        sums.resize(2 * LANES * stride, 0);
+        let add = |rows: &mut [u64], ranks: &[u16], block: usize, anchors: &[Anchor], given: &[u64]| {
+            let given = given.get((block - first) * stride..).unwrap_or(&[]);
+            rows.iter_mut().zip(given).for_each(|(word, given)| *word |= given);
+            cover(self.level, ranks, block, anchors, 0..self.width, rows, stride);
+        };
         for block in (first..ranks.len()).step_by(LANES) {
-            cover(self.level, ranks, block, &self.far, 0..self.width, &mut rows, stride);
+            add(&mut rows, ranks, block, far, given[0]);
             if !self.shared.is_empty() {
                 sums.copy_within(LANES * stride.., 0);
                 sums[LANES * stride..].fill(0);
-                cover(
-                    self.level,
-                    ranks,
-                    block,
-                    &self.shared,
-                    0..self.width,
-                    &mut sums[LANES * stride..],
-                    stride,
-                );
-                self.add_sums(&mut rows[..LANES * stride], &sums, stride * PAGE);
+                add(&mut sums[LANES * stride..], ranks, block, shared, given[1]);
+                self.add_sums(&mut rows[..LANES * stride], sums, stride * PAGE);
             }
             for (lane, row) in rows.chunks_exact(stride).take(LANES).enumerate() {
                 // Which word holds the gap is hard to predict, so every word is looked at.
@@ -262,11 +304,11 @@ impl Chain {
         }
     }
 
-    /// The first block's rows, with what the heaps before it carry, and the sums before it.
-    fn carried(&self, ranks: &[u16], first: usize, bits: usize) -> Vec<u64> {
+    /// The first block's rows, with what the heaps before it carry, and the sums before it at these shifts.
+    fn carried(&self, ranks: &[u16], first: usize, bits: usize, shifts: &[usize]) -> Vec<u64> {
         let mut rows = vec![0; LANES * bits / 64];
         let near = self.near.iter().map(|anchor| (anchor.heap, anchor.heap, anchor.key()));
-        let shared = self.shifts.iter().flat_map(|&shift| {
+        let shared = shifts.iter().flat_map(|&shift| {
             self.shared.iter().map(move |anchor| (anchor.heap + shift, shift, anchor.key()))
         });
         for (distance, lanes, key) in near.chain(shared) {

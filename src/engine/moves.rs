@@ -1,8 +1,11 @@
-//! A game's moves as a stream sees them, and the ranks that stand for its values.
+//! A game's moves as the spine and its audit see them, and the ranks that stand for its values.
 
+use fearless_simd::Level;
+
+use super::kernels::{Anchor, Chain};
 use crate::cells::rarity::Rarity;
 use crate::period::Shape;
-use crate::spec::{Set, Spec};
+use crate::spec::{Code, Set, Spec};
 
 /// A place whose digit leaves two heaps.
 #[derive(Clone, Copy, Debug)]
@@ -35,18 +38,37 @@ impl Moves {
                 let most_taken = singles.last().copied().unwrap_or(1);
                 Some(Self { singles, splits: Vec::new(), most_taken, split_parity: None, first_heap: 0 })
             }
-            Spec::Code(code) if code.repeating.is_empty() && code.most_parts() <= 2 => Some(Self {
-                singles: code.places_leaving(1).collect(),
-                splits: code
-                    .places_leaving(2)
-                    .map(|taken| Split { taken, unequal: code.digit(taken).unequal })
-                    .collect(),
-                most_taken: (code.digits.len() - 1).max(1),
-                split_parity: code.split_parity(),
-                first_heap: 1,
-            }),
+            Spec::Code(code) if code.repeating.is_empty() && code.most_parts() <= 2 => {
+                Some(Self::of_code(code))
+            }
             _ => None,
         }
+    }
+
+    pub(super) fn of_code(code: &Code) -> Self {
+        Self {
+            singles: code.places_leaving(1).collect(),
+            splits: code
+                .places_leaving(2)
+                .map(|taken| Split { taken, unequal: code.digit(taken).unequal })
+                .collect(),
+            most_taken: (code.digits.len() - 1).max(1),
+            split_parity: code.split_parity(),
+            first_heap: 1,
+        }
+    }
+
+    /// The heaps before its own that an audit reads, for small parts up to `window`.
+    pub(super) fn history(&self, window: usize) -> usize {
+        if self.splits.is_empty() { 0 } else { window + self.most_taken }
+    }
+
+    /// The spine's recurrence, given every rare heap with its rank as the key, ascending.
+    pub(super) fn chain(&self, level: Level, ranking: Ranking, rare_heaps: &[Anchor]) -> Chain {
+        let singles: Vec<usize> =
+            self.singles.iter().copied().filter(|&taken| ranking.keeps_class(taken)).collect();
+        let splits: Vec<usize> = self.splits.iter().map(|split| split.taken).collect();
+        Chain::new(level, &singles, rare_heaps, &splits)
     }
 
     /// The values that the sparse-space criterion rests on: n0 + p + K + t. Without splits, the depth K is 0 and that
@@ -85,16 +107,27 @@ impl Ranking {
     }
 
     /// The same for a run of heaps, in steps that the compiler makes vectors of.
+    #[inline(always)]
     pub(crate) fn extend_with_values(self, values: &mut Vec<u16>, first: usize, ranks: &[u16]) {
-        let Some(Rarity { mask, parity }) = self.0 else { return values.extend(ranks) };
-        let (bit, alternates) = (self.dropped_bit() as u16, u16::from(parity.is_some()));
-        let mut shift = (first ^ parity.unwrap_or(0)) as u16;
-        values.extend(ranks.iter().map(|&rank| {
-            let spread = rank + (rank & !(bit - 1));
-            let class = [8, 4, 2, 1].iter().fold(spread & mask as u16, |bits, half| bits ^ bits >> half);
+        let known = values.len();
+        values.extend(ranks);
+        let Some(Rarity { mask, parity }) = self.0 else { return };
+        let bit = self.dropped_bit() as u16;
+        let (mask, alternates) = (mask as u16, u16::from(parity.is_some()));
+        let mut shift = (first + parity.unwrap_or(0)) as u16;
+        for value in &mut values[known..] {
+            let spread = *value + (*value & !(bit - 1));
+            let class = [8, 4, 2, 1].iter().fold(spread & mask, |bits, half| bits ^ bits >> half);
+            *value = spread | ((class ^ shift & alternates) & 1).wrapping_sub(1) & bit;
             shift = shift.wrapping_add(1);
-            spread | (((!class ^ !shift & alternates) & 1) * bit)
-        }));
+        }
+    }
+
+    /// The number of rare values below a common one. Their ranks are the first so many.
+    #[inline(always)]
+    pub(super) fn rare_values_below(self, value: u16) -> u16 {
+        let bit = self.dropped_bit() as u16;
+        (value >> 1 & !(bit - 1)) + (value & bit)
     }
 
     #[inline]
