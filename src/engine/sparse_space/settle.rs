@@ -13,6 +13,9 @@ use crate::cells::Cells;
 use crate::engine::Job;
 use crate::error::Result;
 
+/// With more moves to one heap, it is cheaper to insert each once than to test it against every word.
+const FEW_SINGLES: usize = 8;
+
 /// A set of ranks for each class.
 pub(super) type Row<const WORDS: usize> = [[u64; WORDS]; 2];
 
@@ -46,16 +49,10 @@ impl SparseSpace {
     ) -> Result<()> {
         for (lane, heap) in block.clone().enumerate() {
             let (behind, ahead) = rows.split_at_mut(self.rules.depth + lane + 1);
-            let hole = |class: usize| {
-                first_hole((0..WORDS).map(|word| self.known_options(heap, behind, class, word)))
+            let (value, tag) = match self.plain_value(heap, behind) {
+                Some(settled) => settled,
+                None => self.search(heap, block.start, behind, job)?,
             };
-            let (common, rare) = (hole(COMMON_CLASS), hole(RARE_CLASS));
-            let mut value = self.tagging.value(heap, COMMON_CLASS, common);
-            let mut tag = tags::join(COMMON_CLASS, common);
-            let is_exact = self.rare_heaps.is_some() && common < self.width;
-            if !is_exact || self.tagging.value(heap, RARE_CLASS, rare) < value {
-                (value, tag) = self.search(heap, block.start, behind, job)?;
-            }
             cells.push(value, job.budget)?;
             self.tags[PADDING + heap] = tag;
             if tags::rank(tag) == self.tagging.span {
@@ -71,31 +68,47 @@ impl SparseSpace {
         Ok(())
     }
 
-    /// One word of the options that the anchors found and of those that leave one heap.
+    /// The heap's value and tag, if the known options settle it. They are read a word at a time, up to the first holes.
     #[inline(always)]
-    fn known_options<const WORDS: usize>(
-        &self,
-        heap: usize,
-        rows: &[Row<WORDS>],
-        class: usize,
-        word: usize,
-    ) -> u64 {
-        let Rules { splits, singles, unequal, .. } = &self.rules;
-        let mut options =
-            splits.iter().fold(0, |options, place| options | rows[rows.len() - 1 - place][class][word]);
-        if *unequal && (class, word) == (RARE_CLASS, 0) {
-            // An anchor may have been paired with itself, which gives the value 0.
-            options &= !1;
+    fn plain_value<const WORDS: usize>(&self, heap: usize, rows: &[Row<WORDS>]) -> Option<(usize, u16)> {
+        if self.rare_heaps.is_none() || WORDS > 1 && self.rules.singles.len() > FEW_SINGLES {
+            return None;
         }
-        for &place in singles {
-            let tag = self.tags[PADDING + heap - place] ^ tags::join(place & self.tagging.alternates, 0);
-            options |= u64::from(tag / 64 == tags::join(class, 64 * word) / 64) << (tag % 64);
-        }
-        options
+        let options = |class: usize, word: usize| {
+            self.singles(heap).fold(self.split_options(rows, class, word), |options, tag| {
+                options | u64::from(tag / 64 == tags::join(class, 64 * word) / 64) << (tag % 64)
+            })
+        };
+        let hole = |class: usize| first_hole((0..WORDS).map(|word| options(class, word)));
+        let (common, rare) = (hole(COMMON_CLASS), hole(RARE_CLASS));
+        let value = self.tagging.value(heap, COMMON_CLASS, common);
+        (common < self.width && value < self.tagging.value(heap, RARE_CLASS, rare))
+            .then(|| (value, tags::join(COMMON_CLASS, common)))
     }
 
-    fn all_known_options<const WORDS: usize>(&self, heap: usize, rows: &[Row<WORDS>]) -> Row<WORDS> {
-        from_fn(|class| from_fn(|word| self.known_options(heap, rows, class, word)))
+    /// One word of the options that the anchors found.
+    #[inline(always)]
+    fn split_options<const WORDS: usize>(&self, rows: &[Row<WORDS>], class: usize, word: usize) -> u64 {
+        let Rules { splits, unequal, .. } = &self.rules;
+        let options =
+            splits.iter().fold(0, |options, place| options | rows[rows.len() - 1 - place][class][word]);
+        // An anchor may have been paired with itself, which gives the value 0.
+        options & !u64::from(*unequal && (class, word) == (RARE_CLASS, 0))
+    }
+
+    /// The tags of the options that leave one heap.
+    #[inline(always)]
+    fn singles(&self, heap: usize) -> impl Iterator<Item = u16> {
+        let tag = move |place: &usize| {
+            self.tags[PADDING + heap - place] ^ tags::join(place & self.tagging.alternates, 0)
+        };
+        self.rules.singles.iter().map(tag)
+    }
+
+    fn known_options<const WORDS: usize>(&self, heap: usize, rows: &[Row<WORDS>]) -> Row<WORDS> {
+        let mut options = from_fn(|class| from_fn(|word| self.split_options(rows, class, word)));
+        self.singles(heap).for_each(|tag| insert(&mut options, tag));
+        options
     }
 
     /// The least value that is not among the options, and its tag.
@@ -117,7 +130,7 @@ impl SparseSpace {
         rows: &mut [Row<WORDS>],
         job: &mut Job<'_>,
     ) -> Result<(usize, u16)> {
-        let mut options = self.all_known_options(heap, rows);
+        let mut options = self.known_options(heap, rows);
         if first_hole(options[COMMON_CLASS]) >= self.width {
             self.pair_rare_heaps(heap, &mut options);
             job.owe(
@@ -158,7 +171,7 @@ impl SparseSpace {
         heap: usize,
         rows: &[Row<WORDS>],
     ) -> Scouted {
-        let mut options = self.all_known_options(heap, rows);
+        let mut options = self.known_options(heap, rows);
         let mut witnesses = Vec::new();
         loop {
             let (_, tag) = self.least_hole(heap, &options);
