@@ -1,6 +1,6 @@
 //! The loops that one would write by hand, and the same games as a caller would define them.
 
-use grundy::{Game, Moves};
+use grundy::{Game, Moves, Ruleset};
 
 /// More than any value that these loops meet.
 const VALUES: usize = 1 << 10;
@@ -41,6 +41,17 @@ pub fn sieved_squares(len: usize) -> Vec<u64> {
         }
     }
     zeros
+}
+
+/// A built-in game's moves alone, so that it gets the generic engine.
+pub struct Generic<'a>(pub &'a Ruleset);
+
+impl Game for Generic<'_> {
+    type Position = u64;
+
+    fn moves(&self, heap: &u64, moves: &mut impl Moves<u64>) {
+        self.0.moves(heap, moves);
+    }
 }
 
 pub struct OwnSquares;

@@ -44,13 +44,16 @@ const STREAM_BYTES: u64 = 64_000_000;
 /// The last heap of the games whose moves come from a sieve.
 const SIEVE_LAST: u64 = 100_000_000;
 
+/// That of the famous open games.
+const OPEN_LAST: u64 = 5_000_000;
+
 /// A row is repeated at least twice, and until it has taken this long.
 const ROW_TIME: Duration = Duration::from_secs(15);
 
 fn main() -> Outcome<()> {
     let chosen: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let wanted = |part: &str| chosen.is_empty() || chosen.iter().any(|word| word == part);
-    if ["octal", "squares", "zeros", "generic"].into_iter().any(wanted) {
+    if ["octal", "squares", "zeros", "generic", "large"].into_iter().any(wanted) {
         println!(
             "| Work | Baseline, s | One thread, s | Ratio | Two threads, s | Ratio |\n|---|---|---|---|---|---|"
         );
@@ -84,7 +87,10 @@ fn main() -> Outcome<()> {
             ours,
         )?;
     }
-    if wanted("stream") || wanted("sieves") {
+    if wanted("large") {
+        large_values()?;
+    }
+    if ["stream", "sieves", "open", "sets"].into_iter().any(wanted) {
         println!(
             "\n| Work | Released, s | One thread, s | Ratio | Released on two, s | Two threads, s | Ratio |"
         );
@@ -94,14 +100,16 @@ fn main() -> Outcome<()> {
         stream_suite()?;
     }
     if wanted("sieves") {
-        let release = install_release()?;
-        for rule in ["nondivisor", "sub:primes"] {
-            let theirs = |threads: usize| {
-                run_release(&release, &format!("stats {rule} --to {SIEVE_LAST} --json"), threads)
-            };
-            let ours = |threads: usize| statistics(rule, SIEVE_LAST, &Options::new().threads(threads));
-            released_row(&format!("{rule} to 10^8"), theirs, ours)?;
-        }
+        statistics_row("nondivisor", SIEVE_LAST, "nondivisor to 10^8")?;
+        statistics_row("sub:primes", SIEVE_LAST, "sub:primes to 10^8")?;
+    }
+    if wanted("open") {
+        statistics_row("0.6", OPEN_LAST, "Officers to 5·10^6")?;
+        statistics_row("4!.0", OPEN_LAST, "Grundy's game to 5·10^6")?;
+    }
+    if wanted("sets") {
+        statistics_row("sub:squares", 1 << 22, "Squares, values to 2^22")?;
+        zeros_row()?;
     }
     if wanted("scaling") {
         println!(
@@ -142,6 +150,39 @@ fn stream_suite() -> Outcome<()> {
     let [one, two] = logarithms.map(|total| (total / STREAM_SUITE.len() as f64).exp());
     println!("| **Streams, geometric mean** | | | **{one:.1}×** | | | **{two:.1}×** |");
     Ok(())
+}
+
+/// Rules with thousands of values, against the generic engine.
+fn large_values() -> Outcome<()> {
+    let evens: Vec<String> = (20_002..24_000).step_by(2).map(|member: u32| member.to_string()).collect();
+    for (work, rule, len) in [
+        ("3,000 threes and 77 to 8,000", format!("0.{}77", "3".repeat(3_000)), 8_000),
+        ("1,000 sevens to 4,000", format!("0.{}", "7".repeat(1_000)), 4_000),
+        ("1..20000 and the evens to 23,998, to 25,000", format!("sub:1..20000,{}", evens.join(",")), 25_000),
+    ] {
+        let game: Ruleset = rule.parse()?;
+        row(work, || table(baselines::Generic(&game), len, 1), |threads| table(&game, len, threads))?;
+    }
+    Ok(())
+}
+
+fn statistics_row(rule: &str, last: u64, work: &str) -> Outcome<[f64; 2]> {
+    let release = install_release()?;
+    let theirs = |threads: usize| run_release(&release, &format!("stats {rule} --to {last} --json"), threads);
+    released_row(work, theirs, |threads| statistics(rule, last, &Options::new().threads(threads)))
+}
+
+fn zeros_row() -> Outcome<[f64; 2]> {
+    let release = install_release()?;
+    let theirs = |threads: usize| {
+        let (time, count) = run_release(&release, "zeros sub:squares --to 2^28-1 --count", threads)?;
+        Ok((time, json!({ "count": count })))
+    };
+    released_row("Squares, zeros to 2^28", theirs, |threads| {
+        let started = Instant::now();
+        let zeros = Zeros::new(Subtraction::squares(), 1 << 28, &Options::new().threads(threads))?;
+        Ok((started.elapsed(), json!({ "count": zeros.count() })))
+    })
 }
 
 /// What `stats` does, with its fields.
