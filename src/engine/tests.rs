@@ -333,7 +333,7 @@ fn the_least_memory_of_each_engine_is_a_close_lower_bound() {
     let lengths = [
         ("0.161", 99_000),
         ("sub:1,2", 99_000),
-        ("sub:squares", 99_000),
+        ("sub:squares", 300_000),
         ("sub:primes", 99_000),
         ("nondivisor", 990_000),
         ("nim", 200),
