@@ -2,7 +2,7 @@
 
 use std::iter::repeat_n;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, yield_now};
 use std::time::{Duration, Instant};
 
@@ -26,6 +26,11 @@ pub(crate) struct Workers {
     calls: Arc<AtomicUsize>,
     /// `None` if work is always to be shared.
     pace: Option<Pace>,
+}
+
+/// A panic on another thread reaches the caller anyway, so a poisoned lock is taken as it is.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Workers {
@@ -94,7 +99,7 @@ impl Workers {
             return outcome;
         };
         let items = Mutex::new(items);
-        let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let next = || lock(&items).next();
         let drain = || std::iter::from_fn(next).for_each(&task);
         if rayon::current_thread_index().is_some() {
             // A thread of the caller's rayon pool would run the caller's other tasks while it waited for ours.

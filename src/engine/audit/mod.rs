@@ -16,14 +16,14 @@ mod piece;
 mod tests;
 
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use fearless_simd::Level;
 
 use super::kernels::find_pair;
 use super::moves::{Moves, Ranking};
 use super::spine::Spine;
-use crate::run::workers::Workers;
+use crate::run::workers::{Workers, lock};
 use piece::Piece;
 
 /// Marks a heap that is rare or empty. No rank has this bit, so with a common heap it completes none.
@@ -154,7 +154,7 @@ impl Audit {
 
         let depth = self.anchors.iter().flatten().copied().max().unwrap_or(0);
         let all = Mutex::new(Findings::default());
-        let all = || all.lock().unwrap_or_else(PoisonError::into_inner);
+        let all = || lock(&all);
         let audit_piece = |first: usize| {
             if all().stop.is_some_and(|stop| stop < first) {
                 return;

@@ -17,11 +17,6 @@ pub(crate) const PAGE: usize = 64;
 // The kernels take the lanes as two vectors of 16 tags, and a page as one word.
 const _: () = assert!(LANES == 32 && PAGE == u64::BITS as usize);
 
-/// The cycles that one anchor takes for one heap, to cover this many ranks.
-pub(crate) fn cycles_per_anchor(ranks: usize) -> f64 {
-    (3 * ranks / 16 + 3 * ranks.div_ceil(PAGE)) as f64 / LANES as f64
-}
-
 /// One part of a split, fixed across the lanes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Anchor {

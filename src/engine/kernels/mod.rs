@@ -10,7 +10,7 @@ mod translate;
 use fearless_simd::{Level, dispatch};
 
 pub(super) use chain::{Chain, Help};
-pub(super) use cover::{Anchor, LANES, PAGE, cover, cycles_per_anchor};
+pub(super) use cover::{Anchor, LANES, PAGE, cover};
 pub(super) use marks::{Marks, OVERLAY_BYTES, overlay, pack, scatter};
 pub(super) use planes::{PLANE, Partners, Roster, STRIP, holes};
 pub(super) use scan::{SLATE, find_pair, first_and_last, largest, vote, winner};

@@ -5,13 +5,14 @@
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use fearless_simd::Level;
 
 use super::layer::{Column, GRANULE, Layer, PAGE};
 use super::{Class, Tile};
 use crate::engine::kernels::{Marks, OVERLAY_BYTES, overlay, pack, scatter};
+use crate::run::workers::lock;
 
 /// The rows of a bitmap that are moved in the time of one byte store.
 pub(super) const ROWS_PER_MARK: usize = 280;
@@ -132,8 +133,4 @@ impl Far<'_> {
             add((source + class.residue) % modulus, &bits);
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

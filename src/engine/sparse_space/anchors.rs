@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::engine::kernels::{Anchor, cycles_per_anchor};
+use crate::engine::kernels::{Anchor, LANES, PAGE};
 
 /// The heaps that a learned anchor stays for, on average. Longer is steadier; shorter follows the game sooner.
 const LIFETIME: usize = 1 << 14;
@@ -11,6 +11,11 @@ const LIFETIME: usize = 1 << 14;
 /// The time that the witness search should take, as a share of the time that the learned anchors take. Each anchor
 /// removes a fixed share of the searches, so the sum of the two is least, and flat, about here.
 const SEARCH_SHARE: f64 = 0.4;
+
+/// The cycles that one anchor takes for one heap, to cover this many ranks.
+pub(super) fn cycles_per_anchor(ranks: usize) -> f64 {
+    (3 * ranks / 16 + 3 * ranks.div_ceil(PAGE)) as f64 / LANES as f64
+}
 
 /// Which anchors of a list are meant.
 #[derive(Clone, Copy)]

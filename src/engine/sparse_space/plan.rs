@@ -1,13 +1,13 @@
 //! The choices that only affect speed: the division into classes, the width of the sets, and how the common
 //! options are found.
 
-use super::anchors::{Anchors, Reach};
+use super::anchors::{Anchors, Reach, cycles_per_anchor};
 use super::round::LONGEST_ROUND;
 use super::tags::{self, COMMON_CLASS, LARGEST_VALUE, RARE, RARE_CLASS, Tagging, UNKNOWN};
 use super::{PADDING, SparseSpace};
 use crate::cells::{Cells, with_cells};
 use crate::engine::Job;
-use crate::engine::kernels::{Anchor, LANES, PAGE, cycles_per_anchor};
+use crate::engine::kernels::{Anchor, LANES, PAGE};
 use crate::error::Result;
 
 /// The most heaps between two plans. Before that, a plan lasts until the table has grown by an eighth.

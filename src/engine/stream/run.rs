@@ -12,7 +12,7 @@ use crate::engine::kernels::LANES;
 use crate::engine::spine::Spine;
 use crate::error::{Error, Result};
 use crate::run::budget::Budget;
-use crate::run::workers::Workers;
+use crate::run::workers::{Workers, lock};
 
 /// The steps of work in a piece, at most, so that a batch of slow heaps still ends in a fraction of a second.
 const STEPS_PER_PIECE: usize = 1 << 23;
@@ -213,7 +213,7 @@ impl<'a> Run<'a> {
         let census = Mutex::new(Census::default());
         let count = |first: usize, ranks: &[u16]| {
             let more = count::occurrences(self.tuning.level, trail.ranking, first, ranks);
-            let mut census = census.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut census = lock(&census);
             more.into_iter().for_each(|each| census.add(each));
         };
         let findings = self.audit.run(witnesses, spines, (heaps, goal), (self.shares, workers), count);
