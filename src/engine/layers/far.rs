@@ -12,7 +12,7 @@ use fearless_simd::Level;
 use super::layer::{Column, GRANULE, Layer, PAGE};
 use super::{Class, Tile};
 use crate::engine::kernels::{Marks, OVERLAY_BYTES, overlay, pack, scatter};
-use crate::run::workers::lock;
+use crate::run::workers::{Workers, lock};
 
 /// The rows of a bitmap that are moved in the time of one byte store.
 pub(super) const ROWS_PER_MARK: usize = 280;
@@ -24,20 +24,54 @@ pub(super) const MARKS_PER_SLICE: usize = 32;
 const ROWS_PER_PASS: usize = 128;
 
 pub(super) struct Far<'a> {
-    pub(super) level: Level,
-    pub(super) tile: &'a Tile,
-    pub(super) classes: &'a [Class],
+    level: Level,
+    tile: &'a Tile,
+    classes: &'a [Class],
     /// How many moves there are, the rows that they span, and the earlier rows that they can reach, from the start of a granule.
-    pub(super) moves: usize,
-    pub(super) depth: usize,
+    moves: usize,
+    depth: usize,
     pub(super) sources: Range<usize>,
     /// The rows that are laid out at once.
-    pub(super) block: usize,
+    block: usize,
     /// Arrays that no thread is using. Only the tile's part of one is ever cleared.
-    pub(super) spare: &'a Mutex<Vec<Box<Marks>>>,
+    spare: &'a Mutex<Vec<Box<Marks>>>,
 }
 
-impl Far<'_> {
+impl<'a> Far<'a> {
+    pub(super) fn new(
+        tile: &'a Tile,
+        classes: &'a [Class],
+        block: usize,
+        spare: &'a Mutex<Vec<Box<Marks>>>,
+        level: Level,
+    ) -> Self {
+        let teams = || classes.iter().flat_map(|class| &class.teams);
+        let depth = teams().filter_map(|team| team.last()).max().map_or(0, |rows| rows + 1);
+        let sources = tile.rows.start.saturating_sub(depth) / GRANULE * GRANULE..tile.rows.start + 1;
+        Self { level, tile, classes, moves: teams().map(Vec::len).sum(), depth, sources, block, spare }
+    }
+
+    /// Puts a bitmap of the tile into `bits` for each column of these layers. The caller runs `own` before it joins in.
+    pub(super) fn mark_while<T>(
+        &self,
+        layers: &[Layer],
+        bits: &mut [u64],
+        (threads, workers): (usize, &Workers),
+        own: impl FnOnce() -> T,
+    ) -> T {
+        let (modulus, words) = (self.tile.modulus, self.tile.words());
+        let columns = layers.len() * modulus;
+        // With few columns, the work of each is shared out as well.
+        let shares = if threads == 1 { 1 } else { (4 * threads).div_ceil(columns.max(1)) };
+        bits[..columns * words].fill(0);
+        let reached: Vec<_> = bits.chunks_mut(words).take(columns).map(Mutex::new).collect();
+        let mark = |item: usize| {
+            let (value, residue) = num_integer::div_rem(item / shares, modulus);
+            self.mark(&layers[value], residue, (item % shares, shares), &reached[value * modulus..]);
+        };
+        workers.share_while(threads.min(columns * shares), 0..columns * shares, mark, own)
+    }
+
     pub(super) fn is_dense(&self, column: &Column) -> bool {
         let (heaps, rows) = (column.around(self.sources.clone()).len(), self.tile.rows.len());
         let slices = self.moves.min(heaps * self.classes.len());
@@ -47,13 +81,7 @@ impl Far<'_> {
     }
 
     /// Does one of so many shares of a column's work: what the sparse columns give to it, and what it gives if it is dense.
-    pub(super) fn mark(
-        &self,
-        layer: &Layer,
-        residue: usize,
-        share: (usize, usize),
-        reached: &[Mutex<&mut [u64]>],
-    ) {
+    fn mark(&self, layer: &Layer, residue: usize, share: (usize, usize), reached: &[Mutex<&mut [u64]>]) {
         let add = |target: usize, bits: &[u64]| {
             lock(&reached[target]).iter_mut().zip(bits).for_each(|(word, bits)| *word |= bits);
         };

@@ -5,9 +5,9 @@
 //! ```text
 //! for each tile of heaps:
 //!     now and then, choose the modulus                                                     (modulus)
-//!     for each layer, on any thread: mark the tile's heaps that reach an earlier one of it (far)
-//!     for each layer, from value 0 up, and each heap that has no value yet and no mark:
-//!         it joins the layer, and marks the heaps near it                                 (near)
+//!     for each layer, from value 0 up:
+//!         mark the tile's heaps that reach an earlier one of it, on any thread             (far)
+//!         each heap with no value and no mark joins it, and marks the heaps near it        (near)
 //! ```
 //!
 //! Where the values are nearly as many as a tile's heaps, each heap looks back along its moves instead.
@@ -19,6 +19,7 @@ mod near;
 #[cfg(test)]
 mod tests;
 
+use std::mem::swap;
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -31,6 +32,7 @@ use crate::spec::Members;
 use far::Far;
 pub(crate) use layer::Layer;
 use layer::{Column, GRANULE};
+use near::Near;
 
 /// The rows of a tile. With more, a column's marks leave the L1 cache; with fewer, the time goes into finding the part of
 /// a column that each move needs. The last word is kept free for a shift.
@@ -52,9 +54,13 @@ const FIRST_TILE: usize = 1 << 8;
 /// What a layer costs in a tile, in looks back: so many, and so many more for each move.
 const LOOKS_PER_LAYER: (usize, usize) = (1 << 11, 8);
 
-/// The largest modulus. It is also held to a tile of a quarter of the table, and to far marks of so many bytes or of a bit a heap.
+/// The largest modulus. It is also held to a tile of a quarter of the table.
 const LARGEST_MODULUS: usize = 128;
-const FAR_BYTES: usize = 6 << 20;
+
+/// Helpers mark a group of layers while the group before it is filled. Larger groups are handed over less often, but
+/// take more memory, and the last is filled without help.
+const GROUPS: usize = 16;
+const LARGEST_GROUP: usize = 8;
 
 struct Tile {
     heaps: Range<usize>,
@@ -108,8 +114,8 @@ pub(crate) struct Layers {
     listed: usize,
     counted: usize,
     values: usize,
-    /// A bitmap of the tile for each layer and column, and the near marks for each column.
-    far: Vec<u64>,
+    /// A bitmap of the tile for each column of two groups, and the near marks for each column.
+    far: [Vec<u64>; 2],
     near: Vec<u8>,
     spare: Mutex<Vec<Box<Marks>>>,
     /// `ROWS` and `BLOCK`, which the tests make small.
@@ -130,7 +136,7 @@ impl Layers {
             listed: 0,
             counted: 0,
             values: 0,
-            far: Vec::new(),
+            far: Default::default(),
             near: Vec::new(),
             spare: Mutex::default(),
             rows: ROWS,
@@ -156,8 +162,7 @@ impl Layers {
             return Ok(());
         }
         self.next_choice = self.listed + self.listed / 2;
-        let room = FAR_BYTES.max(self.listed / 8) / (self.layers.len() * OVERLAY_BYTES);
-        let most = LARGEST_MODULUS.min(self.listed / 4 / self.rows).min(room);
+        let most = LARGEST_MODULUS.min(self.listed / 4 / self.rows);
         let moves = &self.moves[..self.classified];
         self.relist(modulus::choose(&self.layers, moves, self.rows, (self.modulus, most)), budget)
     }
@@ -219,53 +224,38 @@ impl Layers {
         mut assign: impl FnMut(usize, usize),
     ) -> Result<usize> {
         self.classify_moves(job.budget)?;
-        let (steps, mut open, mut value) = (self.mark_far(tile, job)?, tile.bitmaps(), 0);
-        while value < most_layers && open.iter().any(|&word| word != 0) {
-            if value == self.layers.len() {
-                self.layers.push(Layer::new(self.modulus));
-            }
-            self.fill_layer(tile, value, &mut open, job.budget, &mut assign)?;
-            value += 1;
+        let steps = self.far_steps(tile);
+        let threads = job.workers.worth(steps);
+        let far = Far::new(tile, &self.classes, self.block, &self.spare, job.level);
+        let mut near = Near::new(tile, &self.classes, &self.moves, &mut self.near, job.budget)?;
+        let size = if threads == 1 { 1 } else { self.layers.len().div_ceil(GROUPS).clamp(1, LARGEST_GROUP) };
+        let words = tile.modulus * tile.words();
+        self.far.iter_mut().try_for_each(|bits| job.budget.lengthen(bits, size * words, 0))?;
+
+        let ([marked, next], mut previous) = (&mut self.far, <&mut [Layer]>::default());
+        for group in self.layers.chunks_mut(size).chain([Default::default()]) {
+            let fill = || {
+                let mut layers = previous.iter_mut().zip(marked.chunks_mut(words));
+                layers.try_for_each(|(layer, far)| near.fill(layer, far, job.budget, &mut assign))
+            };
+            far.mark_while(group, next, (threads, job.workers), fill)?;
+            swap(marked, next);
+            previous = group;
+        }
+        while self.layers.len() < most_layers && near.has_open_heaps() {
+            let mut layer = Layer::new(self.modulus);
+            marked.fill(0);
+            near.fill(&mut layer, &mut marked[..words], job.budget, &mut assign)?;
+            self.layers.push(layer);
         }
         self.listed = tile.heaps.end;
         Ok(steps + 16 * tile.heaps.len())
     }
 
-    fn far_for<'a>(&'a self, tile: &'a Tile, job: &Job<'_>) -> Far<'a> {
-        let depth = self.moves[..self.classified].last().map_or(0, |taken| taken / self.modulus + 1);
-        let sources = tile.rows.start.saturating_sub(depth) / GRANULE * GRANULE..tile.rows.start + 1;
-        Far {
-            level: job.level,
-            tile,
-            classes: &self.classes,
-            moves: self.classified,
-            depth,
-            sources,
-            block: self.block,
-            spare: &self.spare,
-        }
-    }
-
-    /// Fills `self.far`. Returns the steps taken.
-    fn mark_far(&mut self, tile: &Tile, job: &mut Job<'_>) -> Result<usize> {
-        let (listed, columns) =
-            (self.layers.iter().map(Layer::len).sum::<usize>(), self.layers.len() * self.modulus);
-        let steps = self.classified * (tile.heaps.len() * listed / tile.heaps.start.max(1) + 4 * columns) / 2;
-        let threads = job.workers.worth(steps);
-        // With few columns, the work of each is shared out as well.
-        let shares = if threads == 1 { 1 } else { (4 * threads).div_ceil(columns.max(1)) };
-        let mut bits = std::mem::take(&mut self.far);
-        bits.clear();
-        job.budget.lengthen(&mut bits, columns * tile.words(), 0)?;
-        let (far, reached) =
-            (self.far_for(tile, job), Vec::from_iter(bits.chunks_mut(tile.words()).map(Mutex::new)));
-        let layers = &self.layers;
-        job.workers.share(threads, 0..columns * shares, |item| {
-            let (value, residue) = num_integer::div_rem(item / shares, tile.modulus);
-            far.mark(&layers[value], residue, (item % shares, shares), &reached[value * tile.modulus..]);
-        });
-        self.far = bits;
-        Ok(steps)
+    fn far_steps(&self, tile: &Tile) -> usize {
+        let listed: usize = self.layers.iter().map(Layer::len).sum();
+        let columns = self.layers.len() * self.modulus;
+        self.classified * (tile.heaps.len() * listed / tile.heaps.start.max(1) + 4 * columns) / 2
     }
 
     /// The definition.

@@ -1,6 +1,8 @@
 //! The choice of the modulus. The heaps of one value often keep to a few residues (for the squares, modulo 5 and 65), and
 //! then a few dense columns hold nearly all of a layer.
 
+use std::collections::BTreeSet;
+
 use super::far::{MARKS_PER_SLICE, ROWS_PER_MARK};
 use super::layer::Layer;
 
@@ -8,8 +10,9 @@ use super::layer::Layer;
 const LAYERS: usize = 8;
 const HEAPS: usize = 1 << 12;
 
-/// What a heap costs beside its marks.
+/// What a heap costs beside its marks, and more for each residue of its near moves.
 const MARKS_PER_HEAP: usize = 128;
+const MARKS_PER_CLASS: usize = 12;
 
 /// A new modulus means listing every heap again, so it must cost less than this share of the old one.
 const GAIN: f64 = 0.95;
@@ -31,7 +34,9 @@ pub(super) fn choose(
             samples.iter().map(|(len, heaps)| *len as f64 * share_of_marks(heaps, modulus, rows)).sum();
         // On average a heap has half a tile after it, and half of that lies in columns that need marks.
         let near = moves.partition_point(|&taken| taken < modulus * rows / 4);
-        let cost = far / total as f64 * (moves.len() - near) as f64 + (near + MARKS_PER_HEAP) as f64;
+        let classes: BTreeSet<usize> = moves[..near].iter().map(|taken| taken % modulus).collect();
+        let settling = near + MARKS_PER_HEAP + MARKS_PER_CLASS * classes.len();
+        let cost = far / total as f64 * (moves.len() - near) as f64 + settling as f64;
         if modulus == current { GAIN * cost } else { cost }
     };
     let costs = (1..=most).chain([current]).map(|modulus| (cost(modulus), modulus));

@@ -38,7 +38,7 @@ fn values_and_zeros_are_those_of_the_generic_engine_under_any_modulus() {
             events.extend((layers.listed < cells.len()).then_some("looked back"));
             if layers.listed > listed {
                 let tile = layers.tile(cells.len()..len + 1, job.budget).unwrap();
-                let far = layers.far_for(&tile, &job);
+                let far = Far::new(&tile, &layers.classes, block, &layers.spare, level);
                 for column in layers.layers.iter().flat_map(|layer| &layer.columns) {
                     events.push(if far.is_dense(column) { "dense" } else { "sparse" });
                     events.extend((far.is_dense(column) && far.sources.len() > block).then_some("blocks"));
