@@ -3,16 +3,14 @@
 mod chain;
 mod cover;
 mod marks;
-mod planes;
 mod scan;
 mod translate;
 
 use fearless_simd::{Level, dispatch};
 
 pub(super) use chain::{Chain, Help};
-pub(super) use cover::{Anchor, LANES, PAGE, cover};
+pub(super) use cover::{Anchor, LANES, PAGE, PLANE, Partners, Roster, STRIP, cover, holes};
 pub(super) use marks::{Marks, OVERLAY_BYTES, overlay, pack, scatter};
-pub(super) use planes::{PLANE, Partners, Roster, STRIP, holes};
 pub(super) use scan::{SLATE, find_pair, first_and_last, largest, vote, winner};
 pub(super) use translate::Translation;
 

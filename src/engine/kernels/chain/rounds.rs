@@ -5,8 +5,7 @@ use std::mem::swap;
 
 use fearless_simd::dispatch;
 
-use super::super::cover::{Anchor, PAGE};
-use super::super::planes::{PLANE, Partners, Roster, STRIP, Team};
+use super::super::cover::{Anchor, PAGE, PLANE, Partners, Roster, STRIP, Team};
 use super::{Chain, WIDEST_PACKED};
 use crate::run::workers::Workers;
 

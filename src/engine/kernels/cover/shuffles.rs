@@ -1,4 +1,4 @@
-//! The values that a list of anchors gives to a block of consecutive sums.
+//! The cover of one block of sums, straight from the ranks.
 //!
 //! Each lane is one sum. For each anchor, the lanes' partners are consecutive heaps, so one load fetches them all.
 //! A byte shuffle then turns each lane's value into one bit, eight values to an accumulator.
@@ -8,39 +8,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i16x8, u8x16};
 
-/// Sums covered at once.
-pub(crate) const LANES: usize = 32;
-
-/// Values covered in one pass over the anchors: eight accumulators, and one word of a row.
-pub(crate) const PAGE: usize = 64;
-
-// The kernels take the lanes as two vectors of 16 tags, and a page as one word.
-const _: () = assert!(LANES == 32 && PAGE == u64::BITS as usize);
-
-/// One part of a split, fixed across the lanes.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Anchor {
-    pub(crate) heap: usize,
-    /// The key twice over, since a 32-bit broadcast from memory needs no shuffle.
-    keys: u32,
-}
-
-impl Anchor {
-    pub(crate) fn new(heap: usize, key: u16) -> Self {
-        Self { heap, keys: u32::from(key) * 0x1_0001 }
-    }
-
-    pub(crate) fn key(self) -> u16 {
-        self.keys as u16
-    }
-
-    /// The tags that the lanes pair it with. An anchor larger than every sum gets the padding.
-    #[inline(always)]
-    fn partners(self, tags: &[u16], first: usize) -> &[u16] {
-        let start = first.saturating_sub(self.heap);
-        &tags[start..start + LANES]
-    }
-}
+use super::{Anchor, LANES, PAGE};
 
 /// Bit i of the first eight entries, and of the last eight.
 const ONE_HOT: [[u8; 16]; 2] = [
@@ -79,7 +47,7 @@ pub(crate) fn cover(
 
 /// The same for the first `16 * GROUPS` values, in rows that are just that wide, packed into words. `GROUPS` is 1 or 2.
 #[inline(always)]
-pub(super) fn cover_packed<const GROUPS: usize>(
+pub(crate) fn cover_packed<const GROUPS: usize>(
     level: Level,
     tags: &[u16],
     first: usize,

@@ -1,4 +1,4 @@
-//! What anchors give to a long run of sums whose partners are all known.
+//! The cover of a long run of sums whose partners are all known.
 //!
 //! A *plane* has a byte for each heap or sum, and a bit in it for each of eight ranks. An anchor's key takes a plane of
 //! partners to a plane of sums, and permutes the bits. So a *team* of anchors with one key is covered by loads alone, and
@@ -11,9 +11,8 @@ use std::sync::LazyLock;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x32, u16x16};
 
-use super::cover::{Anchor, LANES};
-use super::largest;
-use super::translate::Translation;
+use super::{Anchor, LANES};
+use crate::engine::kernels::{Translation, largest};
 
 /// The ranks in a plane.
 pub(crate) const PLANE: usize = 8;
