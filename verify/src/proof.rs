@@ -14,6 +14,9 @@ const EARLY_HEAPS: usize = 1 << 12;
 /// Moves tried by the spine in one segment: under an hour of work.
 const MAX_SEGMENT_STEPS: usize = 1 << 40;
 
+/// The heaps of a code with repeating digits, whose table takes cubic time.
+const MAX_REPEATING: usize = 1 << 14;
+
 pub struct Proof {
     preperiod: usize,
     period: usize,
@@ -33,12 +36,13 @@ impl Proof {
         let Fields { theorem, preperiod, period, mask, parity, .. } = *fields;
         let (most_heaps, unequal) = (rule.most_heaps(), !rule.unequal.is_empty());
         let applies = match theorem {
+            _ if rule.repeating.is_some() => theorem == Theorem::GuySmith && (most_heaps <= 2 || !unequal),
             Theorem::SparseSpace => most_heaps == 2,
             Theorem::GuySmith => most_heaps == 2 || most_heaps > 2 && !unequal,
             Theorem::Window => most_heaps < 2,
         };
         ensure!(applies, Rejected, "the theorem does not apply to this rule");
-        let hint = Classes::new(rule, mask.unwrap_or(0), parity);
+        let hint = Classes::new(rule, mask.unwrap_or(0), parity).filter(|_| rule.repeating.is_none());
         let (mut classes, mut depth) = (None, 0);
         if theorem == Theorem::SparseSpace {
             ensure!(hint.is_some(), Rejected, "a digit that splits is at a place of the other parity");
@@ -48,14 +52,27 @@ impl Proof {
 
         // n0 and L.
         let (onset, window) = (preperiod.max(depth + 1), depth + rule.largest_take());
-        let (end, table_len) = if theorem == Theorem::GuySmith {
+        let (end, table_len) = if let Some(block) = &rule.repeating {
+            let cycle = (1..=block.len())
+                .map(|times| times * period.min(MAX_REPEATING))
+                .find(|cycle| cycle % block.len() == 0);
+            let cycle = cycle.expect("the last is a multiple");
+            let end =
+                most_heaps.max(2) * (onset + cycle) + block.start - 1 + (1 + usize::from(unequal)) * cycle;
+            ensure!(
+                end <= MAX_REPEATING,
+                Unreadable,
+                "repeating digits need over {MAX_REPEATING} heaps here"
+            );
+            (end, end)
+        } else if theorem == Theorem::GuySmith {
             let end = most_heaps * (onset + period) + rule.largest_take() + if unequal { period } else { 0 };
             (end, end)
         } else {
             let next = fields.waypoints.first().map_or(onset, |waypoint| waypoint.heap);
             (onset + window + period, EARLY_HEAPS.min(onset).min(next).max(depth + 1) + window)
         };
-        let table = table(rule, hint.unwrap_or(Classes::ALL_RARE), table_len)?;
+        let table = table(&rule.unrolled(table_len), hint.unwrap_or(Classes::ALL_RARE), table_len)?;
         for (heap, &value) in table.iter().enumerate().skip(depth + 1) {
             let rare = classes.is_some_and(|classes| classes.is_rare(heap, value.into()));
             ensure!(!rare, Rejected, "heap {heap} is rare, and beyond the depth");

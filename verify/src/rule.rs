@@ -1,5 +1,7 @@
 //! The moves of a game, read from its canonical spelling, and the classes of its heaps.
 
+use std::ops::Range;
+
 use crate::Error;
 
 /// The most that a move may take. A window of that many values is kept.
@@ -14,13 +16,15 @@ pub struct Rule {
     pub takes: [Vec<usize>; 5],
     /// The places with `!`, whose heaps must differ.
     pub unequal: Vec<usize>,
+    /// The places of the digits that repeat, if any do. The lists have only their first round.
+    pub repeating: Option<Range<usize>>,
 }
 
 impl Rule {
     pub fn parse(text: &str) -> Result<Self, Error> {
         let rule = text.strip_prefix("sub:").map_or_else(|| Self::code(text), Self::subtraction_set);
         let rule = rule.ok_or_else(|| {
-            Error::Unreadable(format!("the rule `{text:.60}` is no finite code or set in canonical spelling"))
+            Error::Unreadable(format!("the rule `{text:.60}` is no code or finite set in canonical spelling"))
         })?;
         let limit = if rule.most_heaps() > 1 { MAX_SPLITTING_PLACES } else { MAX_TAKE };
         ensure!(rule.largest_take() <= limit, Unreadable, "a move takes over {limit} tokens");
@@ -30,11 +34,12 @@ impl Rule {
     fn subtraction_set(list: &str) -> Option<Self> {
         let members: Vec<usize> = list.split(',').map(|member| member.parse().ok()).collect::<Option<_>>()?;
         let valid = members[0] > 0 && members.is_sorted_by(|a, b| a < b);
-        valid.then(|| Self { takes: [members.clone(), members, vec![], vec![], vec![]], unequal: vec![] })
+        valid.then(|| Self { takes: [members.clone(), members, vec![], vec![], vec![]], ..Self::default() })
     }
 
     fn code(text: &str) -> Option<Self> {
-        let mut symbols = text.chars().peekable();
+        let (fixed, block) = text.strip_suffix(']').map_or(Some((text, "")), |text| text.split_once('['))?;
+        let mut symbols = fixed.chars().chain(block.chars()).peekable();
         let (mut rule, mut place) = (Self::default(), 0);
         while let Some(symbol) = symbols.next() {
             let digit = symbol.to_digit(32).filter(|digit| place > 0 || digit % 4 == 0)?;
@@ -45,7 +50,23 @@ impl Rule {
             }
             place += 1;
         }
+        if fixed != text {
+            let is_whole = fixed.contains('.') && block.starts_with(|first: char| first.is_digit(32));
+            rule.repeating = Some(is_whole.then(|| place - block.replace('!', "").len()..place)?);
+        }
         (place > 0).then_some(rule)
+    }
+
+    /// The finite rule that has the same moves from the heaps below `end`.
+    pub fn unrolled(&self, end: usize) -> Self {
+        let mut rule = Self { repeating: None, ..self.clone() };
+        let Some(block) = &self.repeating else { return rule };
+        for places in rule.takes.iter_mut().chain([&mut rule.unequal]) {
+            let later = (block.end..end)
+                .filter(|place| places.contains(&(block.start + (place - block.end) % block.len())));
+            places.extend(later.collect::<Vec<_>>());
+        }
+        rule
     }
 
     /// t, or 1 if that is more.

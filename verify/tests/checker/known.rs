@@ -60,3 +60,13 @@ fn a_rejection_says_why_and_where() {
     let sparse = with(&kayles(71, 12), json!({"theorem": "sparse-space", "mask": 15, "depth": 60}));
     assert_rejected(&sparse, "heap 70 is rare");
 }
+
+#[test]
+fn repeating_digits_go_on_for_ever() {
+    assert!(check(&claim("4.6[53]", "guy-smith", 54, 34)).unwrap().is_complete());
+    assert_rejected(&claim("4.6[53]", "guy-smith", 53, 34), "differ in value");
+    assert_rejected(&claim("4.6[53]", "window", 54, 34), "does not apply");
+    // Once round, these digits are 0.3, whose period is 2.
+    assert_rejected(&claim("0.[3]", "guy-smith", 0, 2), "differ in value");
+    assert!(matches!(check(&claim("0.[30]", "guy-smith", 0, 1 << 52)), Err(Error::Unreadable(_))));
+}

@@ -33,8 +33,10 @@ fn a_field_given_twice_is_refused() {
 
 #[test]
 fn other_spellings_are_refused() {
-    let codes =
-        ["", ".", ".77", "00.77", "77", "0.7.7", "2.7", "0.W", "0.7!!", "0.!7", "4!!.0", "0.[3]", "é.7"];
+    let codes = [
+        "", ".", ".77", "00.77", "77", "0.7.7", "2.7", "0.W", "0.7!!", "0.!7", "4!!.0", "0.[]", "0.[3",
+        "0.3]", "[0.3]", "0.3[!3]", "0.[[3]", "é.7",
+    ];
     for rule in codes.into_iter().chain(["Kayles", "sub:", "sub:0,1", "sub:2,1", "sub:1..4", "sub:squares"]) {
         assert_refused(json!({"rule": rule}), "canonical spelling");
     }
