@@ -23,6 +23,11 @@ pub(crate) const STREAM_HEAPS: u64 =
     if usize::BITS < 64 { usize::MAX as u64 / 16 } else { 100_000_000_000_001 };
 /// The longest preperiod whose exceptions a stream counts, which takes as long as a second run.
 pub(crate) const COUNTED_PREPERIOD: u64 = 10_000_000_000;
+/// The automaton's work on one pattern, in steps of some 40 ns, and the templates of 16 bytes that it holds at once.
+pub(crate) const AUTOMATON_STEPS: usize = 1 << 25;
+pub(crate) const AUTOMATON_TEMPLATES: usize = 1 << 21;
+/// With a saltus, rare values are sought among the values below this, since each of them has to be counted.
+pub(crate) const RISING_VALUES: u64 = 1 << 20;
 /// Bytes in a certificate.
 #[cfg(feature = "serde")]
 pub(crate) const CERTIFICATE_BYTES: u64 = 64 << 20;

@@ -49,6 +49,25 @@ pub struct Code {
 }
 
 impl Code {
+    /// `digits` starts before the point.
+    pub(crate) fn new(mut digits: Vec<Digit>, mut repeating: Vec<Digit>) -> Self {
+        let len = repeating.len();
+        let period = (1..len)
+            .find(|&period| len.is_multiple_of(period) && repeating[period..] == repeating[..len - period]);
+        repeating.truncate(period.unwrap_or(len));
+        if repeating.is_empty() {
+            repeating.push(Digit::default());
+        }
+        while digits.len() > 1 && digits.last() == repeating.last() {
+            digits.pop();
+            repeating.rotate_right(1);
+        }
+        if repeating == [Digit::default()] {
+            repeating.clear();
+        }
+        Self { digits, repeating }
+    }
+
     pub(crate) fn digit(&self, place: usize) -> Digit {
         match place.checked_sub(self.digits.len()) {
             None => self.digits[place],

@@ -69,6 +69,10 @@ pub(crate) struct ReportFields<'a> {
     exceptions: &'a [u64],
     heaps: Option<u64>,
     theorem: Option<Theorem>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gave_up: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    refuted_by: Option<u64>,
 }
 
 impl<'a> ReportFields<'a> {
@@ -87,6 +91,8 @@ impl<'a> ReportFields<'a> {
             exceptions: report.map_or(&[], |report| &report.exceptions),
             heaps: report.map(|report| report.heaps),
             theorem: report.and_then(PeriodReport::theorem),
+            gave_up: report.and_then(|report| report.gave_up.then_some(true)),
+            refuted_by: report.and_then(|report| Some(report.refuted?.1)),
         }
     }
 }

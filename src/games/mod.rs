@@ -1,6 +1,7 @@
 //! The built-in games: one file a family, each of which validates, parses, prints and lists moves.
 
 mod all_but;
+mod cousin;
 mod nondivisor;
 mod nontotient;
 mod octal;
@@ -9,6 +10,7 @@ mod set_file;
 pub(crate) mod spelling;
 mod subtraction;
 mod take_and_break;
+mod words;
 
 pub use all_but::AllBut;
 pub use nondivisor::Nondivisor;

@@ -52,6 +52,20 @@ impl Octal {
     pub fn digits(&self) -> Vec<u8> {
         self.0.0.digits.iter().map(|digit| digit.bits).collect()
     }
+
+    /// The cousin whose first digit after the point is odd, and the *shift*: this game's values are that many zeros and
+    /// then the cousin's. The game without a move is its own standard form.
+    ///
+    /// ```
+    /// use grundy::Octal;
+    ///
+    /// assert_eq!("Dawson's Kayles".parse::<Octal>()?.standard_form(), ("Dawson's Chess".parse()?, 1));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn standard_form(&self) -> (Self, u64) {
+        let (game, shift) = self.0.standard_form();
+        (Self(game), shift)
+    }
 }
 
 impl Game for Octal {

@@ -83,6 +83,13 @@ impl Ruleset {
         spelling::set_file(rule).map(Path::new)
     }
 
+    /// [`TakeAndBreak::standard_form`], if the game is a code.
+    pub fn standard_form(&self) -> Option<(Self, u64)> {
+        let (Self::Octal(Octal(game)) | Self::TakeAndBreak(game)) = self else { return None };
+        let (standard, shift) = game.standard_form();
+        Some((standard.into(), shift))
+    }
+
     /// `None` for a caller's sequence, which has no spelling.
     pub(crate) fn from_spec(spec: Spec) -> Option<Self> {
         Some(match spec {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::cousin;
 use super::spelling::{code::Printed, parse_family};
 use crate::game::{Game, Moves, Seal};
 use crate::spec::{Code, MOST_PARTS, Spec};
@@ -22,6 +23,15 @@ use crate::spec::{Code, MOST_PARTS, Spec};
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct TakeAndBreak(pub(super) Code);
+
+impl TakeAndBreak {
+    /// The cousin whose first digit after the point is odd, and the *shift*: this game's values are that many zeros and
+    /// then the cousin's. A code with `!`, or without a move, is its own standard form.
+    pub fn standard_form(&self) -> (Self, u64) {
+        let (code, shift) = cousin::standard_form(&self.0);
+        (Self(code), shift)
+    }
+}
 
 impl Game for TakeAndBreak {
     type Position = u64;

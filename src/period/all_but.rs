@@ -27,8 +27,6 @@ pub(super) fn prove(most_excluded: usize, cells: &Cells) -> Option<Proof> {
         let raised = values_before(start, shape.saltus as usize);
         raised.is_some() && raised == values_before(start + shape.period, 0)
     });
-    // The candidate shows only once its first cycle lies in the first half of the differences.
-    let shown = 2 * (shape.preperiod + shape.period) + 1;
-    let heaps = shown.max(proving.next()? + shape.period + most_excluded);
+    let heaps = observed::heaps_to_show(shape).max(proving.next()? + shape.period + most_excluded);
     Some(Proof { shape, theorem: Theorem::AllBut, heaps })
 }

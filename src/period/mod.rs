@@ -1,6 +1,7 @@
 //! Periods: the search for one, the theorems that prove it, and the reports of what was found.
 
 mod all_but;
+pub(crate) mod automaton;
 pub(crate) mod growth;
 mod guy_smith;
 pub(crate) mod observed;
@@ -21,14 +22,23 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    /// The value of any heap, from the cells of the preperiod and one period. Only all-but games are proved to have
-    /// a saltus, and their values are at most their heaps, so this cannot overflow.
-    pub(crate) fn value(self, cells: &Cells, heap: u64) -> u64 {
+    /// The value of any heap, from the cells of the preperiod and one period. With a saltus, it may be beyond `u64`.
+    #[inline]
+    pub(crate) fn value(self, cells: &Cells, heap: u64) -> Option<u64> {
         let Some(past) = heap.checked_sub(self.preperiod as u64) else {
-            return cells.get(heap as usize).into();
+            return Some(cells.get(heap as usize).into());
         };
         let (cycles, phase) = (past / self.period as u64, past % self.period as u64);
-        u64::from(cells.get(self.preperiod + phase as usize)) + cycles * self.saltus
+        cycles.checked_mul(self.saltus)?.checked_add(cells.get(self.preperiod + phase as usize).into())
+    }
+
+    /// The first heap whose value is beyond `u64`, or 2^64 if that is less.
+    pub(crate) fn first_overflow(self, cells: &Cells) -> u128 {
+        let overflow = |heap: usize| {
+            let cycles = (u64::MAX - u64::from(cells.get(heap))).checked_div(self.saltus)?;
+            Some(heap as u128 + (u128::from(cycles) + 1) * self.period as u128)
+        };
+        (self.preperiod..self.preperiod + self.period).map_while(overflow).fold(1 << 64, u128::min)
     }
 
     /// The heap before the end of the first period that has the same value, if the period is plain.

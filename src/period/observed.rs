@@ -19,6 +19,11 @@ pub(crate) fn arithmetic(len: usize, term: impl Fn(usize) -> u64) -> Option<Shap
     (saltus > 0).then_some(Shape { saltus, ..shape })
 }
 
+/// An arithmetic period shows only once its first cycle lies in the first half of the differences.
+pub(super) fn heaps_to_show(shape: Shape) -> usize {
+    2 * (shape.preperiod + shape.period) + 1
+}
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Observation {
     shape: Shape,

@@ -3,11 +3,12 @@
 
 use std::fmt;
 
+use super::automaton::{self, Memo, Verdict};
 use super::guy_smith::Hypotheses;
 use super::search::repeating_end;
-use super::{Shape, all_but};
+use super::{Shape, all_but, growth, observed};
 use crate::cells::{Cells, with_cells};
-use crate::spec::Spec;
+use crate::spec::{Code, Spec};
 
 /// The argument by which a period is proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,7 +16,7 @@ use crate::spec::Spec;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 pub enum Theorem {
-    /// Guy and Smith's periodicity theorem, for finite codes that split heaps.
+    /// Guy and Smith's periodicity theorem, for codes that split heaps or have repeating digits.
     GuySmith,
     /// Without splits a value depends only on a window of earlier ones, and a window has recurred.
     Window,
@@ -23,6 +24,8 @@ pub enum Theorem {
     AllBut,
     /// Flammenkamp's criterion: the rare heaps have ended, and a window of values has recurred.
     SparseSpace,
+    /// For an arithmetic period of a code: a finite automaton on the bits of the values finds no counterexample.
+    Automaton,
 }
 
 impl fmt::Display for Theorem {
@@ -32,6 +35,7 @@ impl fmt::Display for Theorem {
             Self::Window => "the window argument",
             Self::AllBut => "the all-but argument",
             Self::SparseSpace => "the sparse-space criterion",
+            Self::Automaton => "the automaton",
         })
     }
 }
@@ -46,7 +50,33 @@ pub(crate) struct Proof {
 
 /// Whether some theorem covers the game.
 pub(crate) fn is_provable(spec: &Spec) -> bool {
-    matches!(spec, Spec::AllBut(_)) || Hypotheses::of(spec).is_some()
+    theorems(spec).next().is_some()
+}
+
+/// Those that cover the game.
+pub(crate) fn theorems(spec: &Spec) -> impl Iterator<Item = Theorem> {
+    let plain = Hypotheses::of(spec).map(Hypotheses::theorem);
+    let is_sparse = matches!(spec, Spec::Code(code) if code.repeating.is_empty() && code.most_parts() == 2);
+    let others = [
+        (is_sparse, Theorem::SparseSpace),
+        (matches!(spec, Spec::AllBut(_)), Theorem::AllBut),
+        (rising_code(spec).is_some(), Theorem::Automaton),
+    ];
+    plain.into_iter().chain(others.into_iter().filter_map(|(applies, theorem)| applies.then_some(theorem)))
+}
+
+/// The code, if it may have a saltus that the automaton can decide.
+fn rising_code(spec: &Spec) -> Option<&Code> {
+    let Spec::Code(code) = spec else { return None };
+    (automaton::applies(code) && growth::may_have_saltus(Some(spec))).then_some(code)
+}
+
+/// The arithmetic period that the values show, and what the automaton makes of it.
+pub(crate) fn judged(spec: &Spec, cells: &Cells, memo: &Memo) -> Option<(Shape, Verdict)> {
+    let code = rising_code(spec)?;
+    let shape =
+        with_cells!(cells, value_of => observed::arithmetic(cells.len(), |heap| value_of(heap).into()))?;
+    Some((shape, memo.verdict(code, cells, shape)))
 }
 
 /// The proof that a table would have of a plain period, once it was long enough.
@@ -55,12 +85,19 @@ pub(crate) fn of_shape(spec: &Spec, shape: Shape) -> Option<Proof> {
 }
 
 /// The period of the values.
-pub(crate) fn of_values(spec: &Spec, cells: &Cells) -> Option<Proof> {
+pub(crate) fn of_values(spec: &Spec, cells: &Cells, memo: &Memo) -> Option<Proof> {
     match spec {
         Spec::AllBut(excluded) => {
             all_but::prove(excluded.last().copied().unwrap_or(0).try_into().ok()?, cells)
         }
-        _ => with_cells!(cells, value_of => Hypotheses::of(spec)?.prove(cells.len(), value_of)),
+        _ => {
+            let plain = |hypotheses: Hypotheses| with_cells!(cells, value_of => hypotheses.prove(cells.len(), value_of));
+            Hypotheses::of(spec).and_then(plain).or_else(|| {
+                let (shape, verdict) = judged(spec, cells, memo)?;
+                let heaps = observed::heaps_to_show(shape);
+                (verdict == Verdict::Holds).then_some(Proof { shape, theorem: Theorem::Automaton, heaps })
+            })
+        }
     }
 }
 

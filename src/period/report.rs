@@ -28,6 +28,10 @@ pub struct PeriodReport {
     pub exceptions: Vec<u64>,
     /// The number of values from which the proof is found or, without one, the values that were searched.
     pub heaps: u64,
+    /// Whether the pattern is only observed because the automaton reached its limit on work or memory.
+    pub gave_up: bool,
+    /// An arithmetic pattern that the values show but the automaton refutes, with a heap at or before which it fails.
+    pub refuted: Option<(Pattern, u64)>,
 }
 
 /// A period, and how it is known.
@@ -95,6 +99,10 @@ impl Pattern {
         if let Self::Arithmetic { saltus, .. } = self { saltus } else { 0 }
     }
 
+    pub(crate) fn of(shape: Shape) -> Self {
+        Self::new(shape.preperiod as u64, shape.period as u64, shape.saltus)
+    }
+
     pub(crate) fn new(preperiod: u64, period: u64, saltus: u64) -> Self {
         match saltus {
             0 => Self::Plain { preperiod, period },
@@ -128,13 +136,13 @@ impl PeriodReport {
         let Some(shape) = proof.map(|proof| proof.shape).or_else(observe) else {
             return Self::nothing(heaps);
         };
-        let pattern = Pattern::new(shape.preperiod as u64, shape.period as u64, shape.saltus);
+        let pattern = Pattern::of(shape);
         let finding =
             proof.map_or(Finding::Observed(pattern), |proof| Finding::Proved(pattern, proof.theorem));
         let mut all = shape.exceptions_among(term);
         let exceptions: Vec<u64> = all.by_ref().take(LISTED_EXCEPTIONS).collect();
         let exception_count = (exceptions.len() + all.count()) as u64;
-        Self { finding, exception_count, is_count_complete: true, exceptions, heaps }
+        Self { finding, exception_count, exceptions, ..Self::nothing(heaps) }
     }
 
     pub(crate) fn nothing(heaps: u64) -> Self {
@@ -144,6 +152,8 @@ impl PeriodReport {
             is_count_complete: true,
             exceptions: Vec::new(),
             heaps,
+            gave_up: false,
+            refuted: None,
         }
     }
 }

@@ -2,6 +2,7 @@
 //! of that value and all the others.
 
 mod quota;
+mod through_automaton;
 pub(crate) mod through_proof;
 
 use std::collections::BTreeSet;

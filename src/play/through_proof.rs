@@ -1,7 +1,7 @@
 //! Values and moves of heaps of any size, from a proved period.
 //!
 //! A huge heap has the same options as a stand-in that is a whole number of periods smaller, except that those
-//! periods must be shared among the parts that lie in the periodic range.
+//! periods must be shared among the parts that lie in the periodic range, and the tokens taken by a repeating digit.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::quota::too_many_moves;
-use super::{Move, Quota, heap_options, moves_to_value};
+use super::{Move, Quota, heap_options, moves_to_value, through_automaton};
 use crate::cells::Cells;
 use crate::error::Result;
 use crate::games::Ruleset;
@@ -27,9 +27,9 @@ pub(crate) struct Player<'a> {
 impl Player<'_> {
     pub(crate) fn value(&self, heap: &BigUint) -> BigUint {
         let Shape { preperiod, period, saltus } = self.proof.shape;
-        match u64::try_from(heap) {
-            Ok(heap) => self.proof.shape.value(self.cells, heap).into(),
-            Err(_) => {
+        match u64::try_from(heap).ok().and_then(|heap| self.proof.shape.value(self.cells, heap)) {
+            Some(value) => value.into(),
+            None => {
                 let (cycles, phase) = (heap - preperiod).div_rem(&period.into());
                 cycles * saltus + self.cells.get(preperiod + low_word(&phase) as usize)
             }
@@ -49,7 +49,12 @@ impl Player<'_> {
         quota: &mut Quota,
     ) -> Result<Vec<Vec<BigUint>>> {
         let mut options = Listed { found: BTreeSet::new(), quota, bytes: heap.bits().div_ceil(8) as usize };
+        let shape = self.proof.shape;
         match (self.spec, u64::try_from(target)) {
+            (Spec::Code(code), _) if shape.saltus > 0 && *heap > shape.preperiod.into() => {
+                let values = (&self.value(heap), target);
+                through_automaton::add_options((code, self.cells, shape), heap, values, &mut options)?
+            }
             (Spec::AllBut(excluded), _) => self.add_all_but_options(excluded, heap, target, &mut options)?,
             (_, Ok(target)) => self.add_periodic_options(heap, target, &mut options)?,
             _ => {}
@@ -83,9 +88,15 @@ impl Player<'_> {
     fn add_periodic_options(&self, heap: &BigUint, target: u64, options: &mut Listed<'_>) -> Result<()> {
         let game = Ruleset::from_spec(self.spec.clone()).expect("only a built-in game has a proof");
         let shape = self.proof.shape;
-        let (start, period) = (shape.preperiod.max(1) as u64, shape.period as u64);
-        let value_of = |part: u64| shape.value(self.cells, part);
-        // From here on, each option has a part in the periodic range, and every kind of option occurs.
+        let code = if let Spec::Code(code) = self.spec { Some(code) } else { None };
+        let repeating = code.filter(|code| !code.repeating.is_empty());
+        let period = repeating.map_or(shape.period, |code| shape.period.lcm(&code.repeating.len())) as u64;
+        let (start, first_repeating) =
+            (shape.preperiod.max(1) as u64, repeating.map_or(u64::MAX, |code| code.digits.len() as u64));
+        let value_of = |part: u64| shape.value(self.cells, part).expect("a saltus plays no part here");
+        let in_first_cycle =
+            |number: u64, start: u64| number.checked_sub(start).map_or(number, |past| start + past % period);
+        // From here on, each option has a part in the periodic range or a repeating digit, and every kind of option occurs.
         let least = BigUint::from(self.proof.heaps as u64 + 1);
         let cycles = if *heap > least { (heap - &least) / period } else { BigUint::ZERO };
         let stand_in = low_word(&(heap - &cycles * period));
@@ -95,21 +106,34 @@ impl Player<'_> {
         for parts in heap_options(&game, stand_in, target, &mut options.quota.clone(), value_of)? {
             if cycles == BigUint::ZERO || !options.quota.wants_all() {
                 let mut parts: Vec<BigUint> = parts.into_iter().map(BigUint::from).collect();
-                parts.iter_mut().rev().take(1).for_each(|largest| *largest += &cycles * period);
+                let largest = parts.last_mut().filter(|largest| **largest >= start.into());
+                largest.into_iter().for_each(|largest| *largest += &cycles * period);
                 options.add(parts)?;
                 continue;
             }
-            // Options that take as many tokens, and whose parts agree up to whole periods, are of one kind.
-            let taken = stand_in - parts.iter().sum::<u64>();
-            let first_cycle = |part: u64| if part < start { part } else { start + (part - start) % period };
-            let mut kind: Vec<u64> = parts.into_iter().map(first_cycle).collect();
+            // Options whose parts and tokens taken agree up to whole periods are of one kind.
+            let taken = in_first_cycle(stand_in - parts.iter().sum::<u64>(), first_repeating);
+            let mut kind: Vec<u64> = parts.into_iter().map(|part| in_first_cycle(part, start)).collect();
             kind.sort_unstable();
             if kinds.insert((taken, kind.clone())) {
                 let spare = (heap - taken - kind.iter().sum::<u64>()) / period;
-                let unequal = matches!(self.spec, Spec::Code(code) if code.digit(taken as usize).unequal);
+                let unequal = code.is_some_and(|code| code.digit(taken as usize).unequal);
                 let fixed = kind.partition_point(|&part| part < start);
                 let parts: Vec<BigUint> = kind.into_iter().map(BigUint::from).collect();
-                share(parts, fixed, spare, period, unequal, options)?;
+                if taken < first_repeating {
+                    share(parts, fixed, spare, period, unequal, options)?;
+                } else if fixed == parts.len() {
+                    options.add(parts)?;
+                } else {
+                    // The move may take any number of the periods too.
+                    let most = usize::try_from(&spare)
+                        .ok()
+                        .filter(|&most| most <= LISTED_MOVES + 1)
+                        .ok_or_else(too_many_moves)?;
+                    (0..=most).try_for_each(|kept| {
+                        share(parts.clone(), fixed, kept.into(), period, unequal, options)
+                    })?;
+                }
             }
         }
         Ok(())
@@ -117,14 +141,14 @@ impl Player<'_> {
 }
 
 /// The distinct options found for one heap, which takes `bytes`.
-struct Listed<'a> {
+pub(super) struct Listed<'a> {
     found: BTreeSet<Vec<BigUint>>,
-    quota: &'a mut Quota,
+    pub(super) quota: &'a mut Quota,
     bytes: usize,
 }
 
 impl Listed<'_> {
-    fn add(&mut self, parts: Vec<BigUint>) -> Result<()> {
+    pub(super) fn add(&mut self, parts: Vec<BigUint>) -> Result<()> {
         let count = parts.len();
         if !self.quota.is_met() && self.found.insert(parts) {
             self.quota.count(count, self.bytes)

@@ -90,7 +90,7 @@ impl<G: Game<Position: Heap>> Stream<G> {
     /// [`GrundyTable::large_value`]: the value of a sum of heaps of any size.
     ///
     /// # Errors
-    /// As for [`value`](Self::value). The error gives a heap beyond `u64` as `u64::MAX`.
+    /// As for [`GrundyTable::large_value`].
     pub fn large_value(&self, sum: &[Natural]) -> Result<Natural> {
         let Some(course) = &self.course else { return self.table.large_value(sum) };
         let value = |heap: &Natural| match course.proved() {
@@ -146,7 +146,7 @@ impl<G> Stream<G> {
     /// The value of a heap that has been computed, or of any through a proved period.
     ///
     /// # Errors
-    /// [`Error::BeyondTable`] for any other heap.
+    /// As for [`GrundyTable::value`].
     pub fn value(&self, heap: u64) -> Result<Nimber> {
         match self.course {
             Some(_) => Ok(self.values_in(heap..=heap)?.sum()),
@@ -163,7 +163,7 @@ impl<G> Stream<G> {
     /// one thread.
     ///
     /// # Errors
-    /// [`Error::BeyondTable`] if the range goes beyond the stream and no period is proved.
+    /// As for [`GrundyTable::values_in`].
     pub fn values_in(&self, heaps: impl RangeBounds<u64>) -> Result<Values<'_>> {
         let Some(course) = &self.course else { return self.table.values_in(heaps) };
         let (start, end) = bounds(heaps, self.len().into());

@@ -35,7 +35,7 @@ impl<G> Stream<G> {
         let Some(shape) = proof.map(|proof| proof.shape).or(course.repeat.filter(is_observed)) else {
             return Ok(PeriodReport::nothing(len as u64));
         };
-        let pattern = Pattern::new(shape.preperiod as u64, shape.period as u64, 0);
+        let pattern = Pattern::of(shape);
         let finding =
             proof.map_or(Finding::Observed(pattern), |proof| Finding::Proved(pattern, proof.theorem));
         let shares = self.count_exceptions(course, shape, options)?;
@@ -44,15 +44,13 @@ impl<G> Stream<G> {
             exception_count: shares.iter().map(|share| share.count).sum(),
             is_count_complete: shares.iter().all(|share| share.heaps.is_empty()),
             exceptions: shares.into_iter().flat_map(|share| share.listed).take(LISTED_EXCEPTIONS).collect(),
-            heaps: proof.map_or(len, |proof| proof.heaps) as u64,
+            ..PeriodReport::nothing(proof.map_or(len, |proof| proof.heaps) as u64)
         })
     }
 
     /// The period, plain or arithmetic, if one is proved.
     pub fn proved_pattern(&self) -> Option<Pattern> {
-        self.proof().map(|Proof { shape, .. }| {
-            Pattern::new(shape.preperiod as u64, shape.period as u64, shape.saltus)
-        })
+        self.proof().map(|proof| Pattern::of(proof.shape))
     }
 
     pub(super) fn proof(&self) -> Option<Proof> {

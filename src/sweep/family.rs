@@ -1,19 +1,24 @@
 //! Families of rules, and their shards.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
+use super::combinations;
+use super::linear::Linear;
 use crate::error::{Error, Result};
+use crate::games::Ruleset;
 use crate::games::spelling::{code, set};
-use crate::limits::FAMILY_RULES;
+use crate::limits::{FAMILY_RULES, SET_MEMBERS};
 use crate::number::natural::parse_u64;
 use crate::text::lines::{Lines, decoded, open};
 
 /// An ordered family of rules, which yields their texts one at a time.
 ///
 /// - `0.?7?` is a code with `?` for any octal digit, the last varying fastest. Before the point, `?` is 0 or 4.
+///   Likewise `x` is any hexadecimal digit, and before the point 0, 4, 8 or C.
 /// - `subsets:M` is every subtraction set whose largest member is M. The set at index i holds k < M if bit k − 1 of
 ///   i is set.
 /// - A file has one rule on each line; an iterator of texts collects into one too.
@@ -35,6 +40,11 @@ pub struct Family {
 enum Source {
     Pattern(String),
     Subsets(u32),
+    /// The largest member, and the number of members.
+    Sized(u64, u64),
+    Linear(Linear),
+    /// With the standard forms and the number of rules so far.
+    Distinct(Box<Family>, HashSet<String>, u64),
     Listed(Vec<String>),
     /// With the number of rules read so far.
     File(Lines<Box<dyn Read + Send + Sync>>, u64),
@@ -43,6 +53,59 @@ enum Source {
 impl Family {
     fn new(source: Source) -> Self {
         Self { source, next: 0, stride: 1 }
+    }
+
+    /// Those sets of `subsets:M`, for this `largest` member M, that have `size` members.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] unless 1 ≤ `size` ≤ `largest`, and [`Error::LimitExceeded`] for over 2^40 sets or a
+    /// million members.
+    pub fn subsets(largest: u64, size: u64) -> Result<Self> {
+        if !(1..=largest).contains(&size) {
+            return Err(Error::argument(format!(
+                "no set of {size} members has the largest member {largest}"
+            )));
+        }
+        if size > SET_MEMBERS as u64 {
+            return Err(Error::LimitExceeded { what: "the size of a set", limit: SET_MEMBERS as u64 });
+        }
+        Self::new(Source::Sized(largest, size)).within_limit()
+    }
+
+    /// The sets of a `pattern` such as `sub:a,b,2a+b+1`, for all 1 ≤ a < b < c ≤ `max`, the last letter varying fastest.
+    ///
+    /// ```
+    /// use grundy::Family;
+    ///
+    /// let rules: Result<Vec<String>, _> = Family::linear("sub:a,b,a+b", 3)?.collect();
+    /// assert_eq!(rules?, ["sub:1,2,3", "sub:1,3,4", "sub:2,3,5"]);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::InvalidRule`] for a bad pattern or too small a `max`, and [`Error::LimitExceeded`] for over 2^40 sets.
+    pub fn linear(pattern: &str, max: u64) -> Result<Self> {
+        let linear = Linear::new(pattern, max).map_err(|reason| Error::rule(pattern, reason))?;
+        Self::new(Source::Linear(linear)).within_limit()
+    }
+
+    fn within_limit(self) -> Result<Self> {
+        let too_many = Error::LimitExceeded { what: "the number of rules in a family", limit: FAMILY_RULES };
+        if self.remaining() > Some(FAMILY_RULES) { Err(too_many) } else { Ok(self) }
+    }
+
+    /// Only the first code of each [standard form](Ruleset::standard_form), and the first spelling of any other game.
+    /// It remembers those, at about a hundred bytes each.
+    ///
+    /// ```
+    /// use grundy::Family;
+    ///
+    /// assert_eq!("0.???".parse::<Family>()?.distinct().count(), 292);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    #[must_use]
+    pub fn distinct(self) -> Self {
+        Self::new(Source::Distinct(Box::new(self), HashSet::new(), 0))
     }
 
     /// The rules in a file, which is read as they are needed. Blank lines and `#` comments are skipped.
@@ -76,21 +139,28 @@ impl Family {
         Ok(Self { next, stride: self.stride.saturating_mul(count), ..self })
     }
 
-    /// The number of rules still to come, unless they are read from a file.
+    /// The number of rules still to come, if it is known.
     pub(super) fn remaining(&self) -> Option<u64> {
         let size = match &self.source {
             Source::Pattern(pattern) => pattern_size(pattern),
             Source::Subsets(largest) => 1 << (largest - 1),
+            Source::Sized(largest, size) => combinations::count(largest - 1, size - 1),
+            Source::Linear(linear) => linear.len(),
             Source::Listed(rules) => rules.len() as u64,
-            Source::File(..) => return None,
+            Source::File(..) | Source::Distinct(..) => return None,
         };
         Some(size.saturating_sub(self.next).div_ceil(self.stride))
     }
 }
 
-/// For each `?`, from the last: its place in the text and the digits that it stands for.
+/// For each wildcard, from the last: its place in the text and the digits that it stands for.
 fn wildcards(pattern: &str) -> impl Iterator<Item = (usize, &'static str)> {
-    pattern.rmatch_indices('?').map(|(place, _)| (place, if place == 0 { "04" } else { "01234567" }))
+    pattern.rmatch_indices(['?', 'x', 'X']).map(|(place, wildcard)| match (place, wildcard) {
+        (0, "?") => (place, "04"),
+        (0, _) => (place, "048C"),
+        (_, "?") => (place, "01234567"),
+        _ => (place, "0123456789ABCDEF"),
+    })
 }
 
 fn pattern_size(pattern: &str) -> u64 {
@@ -119,6 +189,20 @@ fn read_rule(lines: &mut Lines<impl Read>, read: &mut u64, index: u64) -> Result
     if *read == 0 { Err(lines.fault_at(None, "the file holds no rules")) } else { Ok(None) }
 }
 
+/// The rule at `index` among those with a new standard form. One that does not parse counts as new.
+fn distinct_rule(
+    family: &mut Family,
+    (seen, read): (&mut HashSet<String>, &mut u64),
+    index: u64,
+) -> Option<Result<String>> {
+    let standard = |game: Ruleset| game.standard_form().map_or(game, |(standard, _)| standard).to_string();
+    family.find(|rule| {
+        let Ok(rule) = rule else { return true };
+        *read += u64::from(rule.parse().map_or(true, |game| seen.insert(standard(game))));
+        *read > index
+    })
+}
+
 impl Iterator for Family {
     type Item = Result<String>;
 
@@ -136,6 +220,14 @@ impl Iterator for Family {
                     (1..=u64::from(*largest)).filter(|member| bits >> (member - 1) & 1 == 1).collect();
                 set::print("sub", &members)
             }
+            Source::Sized(largest, size) => {
+                let others = combinations::members(*largest - 1, *size - 1, index).map(|member| member + 1);
+                let mut members: Vec<u64> = [*largest].into_iter().chain(others).collect();
+                members.reverse();
+                set::print("sub", &members)
+            }
+            Source::Linear(linear) => linear.rule(index),
+            Source::Distinct(family, seen, read) => return distinct_rule(family, (seen, read), index),
             Source::Listed(rules) => std::mem::take(&mut rules[index as usize]),
             Source::File(lines, read) => {
                 let rule = read_rule(lines, read, index).transpose();
@@ -160,10 +252,13 @@ impl FromStr for Family {
                 Ok(Source::Subsets(largest as u32))
             }
             Some(largest) => Err(largest.err().unwrap_or_else(too_large)),
+            None if Linear::new(text, 3).is_ok() => {
+                Err("a family with letters needs their maximum".to_owned())
+            }
             None if pattern_size(text) > FAMILY_RULES => Err(too_large()),
             None => code::parse(&fill(text, 0))
                 .map(|_| Source::Pattern(text.to_owned()))
-                .map_err(|reason| format!("{reason}; a family looks like 0.??7 or subsets:10")),
+                .map_err(|reason| format!("{reason}; a family looks like 0.??7, 0.xx or subsets:10")),
         };
         source.map(Self::new).map_err(|reason| Error::rule(family, reason))
     }

@@ -1,7 +1,9 @@
 //! Many games, one to a thread: the periods of a family, or anything else from their tables.
 
+mod combinations;
 mod family;
 mod in_order;
+mod linear;
 #[cfg(feature = "serde")]
 mod serialized;
 
@@ -16,6 +18,7 @@ use crate::period::report::PeriodReport;
 use crate::run::options::Options;
 use crate::stream::Stream;
 use crate::table::GrundyTable;
+use crate::values::{RareValues, Summary, Values};
 pub use family::Family;
 use in_order::Items;
 
@@ -31,6 +34,12 @@ pub struct SweepRecord {
     pub file: Option<PathBuf>,
     /// The numbers in that file that are no moves, as from [`Ruleset::resolve_with_omissions`].
     pub omitted: Vec<Natural>,
+    /// The totals of the values of the report's `heaps`.
+    pub summary: Option<Summary>,
+    /// The rare heaps among those, as from [`Values::rare_values`].
+    pub rare: Option<RareValues>,
+    /// As from [`Ruleset::standard_form`].
+    pub standard: Option<(Ruleset, u64)>,
 }
 
 /// A search for the period of every game in a [`Family`].
@@ -125,20 +134,34 @@ impl Sweep {
 
 fn solve(rule: String, len: u64, outcomes: bool, options: &Options) -> SweepRecord {
     let file = Ruleset::file_in(&rule).map(Path::to_owned);
-    let (game, omitted) = match Ruleset::resolve_with_omissions(&rule) {
-        Ok(resolved) => resolved,
-        Err(error) => return SweepRecord { rule, report: Err(error), file, omitted: Vec::new() },
+    let (rule, standard, omitted, findings) = match Ruleset::resolve_with_omissions(&rule) {
+        Ok((game, omitted)) => {
+            (game.to_string(), game.standard_form(), omitted, search(game, len, outcomes, options))
+        }
+        Err(error) => (rule, None, Vec::new(), Err(error)),
     };
-    let rule = game.to_string();
-    let report = if outcomes {
+    let (summary, rare) = findings.as_ref().map_or((None, None), |&(_, summary, rare)| (Some(summary), rare));
+    SweepRecord { rule, report: findings.map(|(report, ..)| report), file, omitted, summary, rare, standard }
+}
+
+fn search(
+    game: Ruleset,
+    len: u64,
+    outcomes: bool,
+    options: &Options,
+) -> Result<(PeriodReport, Summary, Option<RareValues>)> {
+    let with_totals =
+        |values: Values<'_>, report: PeriodReport| (report, values.summary(), values.rare_values());
+    if outcomes {
         let mut table = GrundyTable::empty(game);
-        table.grow_until_outcomes_periodic(len, options).map(|_| table.outcome_report())
-    } else {
-        let mut stream = Stream::new(game);
-        stream
-            .grow_until_periodic(len, options)
-            .map_err(Error::without_heap)
-            .and_then(|_| stream.period_report(options))
-    };
-    SweepRecord { rule, report, file, omitted }
+        table.grow_until_outcomes_periodic(len, options)?;
+        let report = table.outcome_report();
+        return Ok(with_totals(table.values_in(..report.heaps)?, report));
+    }
+    let mut stream = Stream::new(game);
+    stream.grow_until_periodic(len, options).map_err(Error::without_heap)?;
+    let report = stream.period_report(options)?;
+    // A course has its totals at hand, and past its proof it met no new value and no rare heap.
+    let heaps = if stream.course.is_some() { stream.len() } else { report.heaps };
+    Ok(with_totals(stream.values_in(..heaps)?, report))
 }

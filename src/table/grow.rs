@@ -8,6 +8,7 @@ use crate::engine::stream::course::Course;
 use crate::engine::{self, Engine, Job, generic};
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap, HeapConversion};
+use crate::period::Shape;
 use crate::period::proof::{self, Proof};
 use crate::run::budget::Budget;
 use crate::run::options::Options;
@@ -125,9 +126,8 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
         });
         let mut budget = Budget::new(options.memory_limit, self.cells.bytes() as u64 + state.bytes);
         let outcome = self.run(goal, len, &mut state, &mut budget, threads, options);
-        // An engine has nothing left to do once a plain period is proved, and it did not see the copied values.
-        let is_periodic =
-            self.proof.get().is_some_and(|proof| proof.is_some_and(|proof| proof.shape.saltus == 0));
+        // An engine has nothing left to do once a period is proved, and it did not see the copied values.
+        let is_periodic = self.proof.get().is_some_and(Option::is_some);
         if !is_periodic && matches!(outcome, Ok(_) | Err(Error::Cancelled { .. })) {
             state.bytes = budget.used().saturating_sub(self.cells.bytes() as u64);
             self.engine = Some(state);
@@ -178,9 +178,9 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
             let stop = if provable.is_some() { next_pause(goal, cells.len()).min(len) } else { len };
             cells.reserve(if goal == Goal::Length { len } else { stop }, job.budget)?;
             let proved = self.proof.get().copied().flatten();
-            match (proved.filter(|proof| proof.shape.saltus == 0), &mut state.tuned) {
+            match (proved, &mut state.tuned) {
                 (Some(proof), _) => {
-                    cells.repeat(proof.shape.period, COPIED_AT_ONCE.min(stop - cells.len()));
+                    repeat(cells, proof.shape, COPIED_AT_ONCE.min(stop - cells.len()), job.budget)?;
                     job.spend(COPIED_AT_ONCE, cells)?;
                 }
                 (None, Some(engine)) => engine.grow(cells, stop, job)?,
@@ -189,7 +189,8 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
             let Some(spec) = provable else { continue };
             let mut of_values = || {
                 proved.or_else(|| {
-                    proof::of_values(spec, cells).inspect(|&proof| self.proof = Some(proof).into())
+                    proof::of_values(spec, cells, &self.verdict)
+                        .inspect(|&proof| self.proof = Some(proof).into())
                 })
             };
             let reached = match goal {
@@ -203,6 +204,21 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
         }
         Ok(None)
     }
+}
+
+/// Appends so many values from a proved period.
+fn repeat(
+    cells: &mut Cells,
+    Shape { period, saltus, .. }: Shape,
+    count: usize,
+    budget: &mut Budget,
+) -> Result<()> {
+    if saltus == 0 {
+        cells.repeat(period, count);
+        return Ok(());
+    }
+    (0..count)
+        .try_for_each(|_| cells.push(cells.get(cells.len() - period) as usize + saltus as usize, budget))
 }
 
 /// The length at which to look for a proof next. A look takes linear time, so they thin out geometrically: slowly

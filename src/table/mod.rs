@@ -18,10 +18,13 @@ use crate::game::{Game, Heap, Seal};
 use crate::games::Nondivisor;
 use crate::number::natural::Natural;
 use crate::number::nimber::Nimber;
+use crate::period::automaton::Memo;
 use crate::period::proof::Proof;
 use crate::run::options::Options;
 use crate::spec::Spec;
 use crate::values::{Values, bounds};
+
+const VALUE_TOO_LARGE: Error = Error::LimitExceeded { what: "the value of a heap", limit: u64::MAX };
 
 /// The values of heaps 0, 1, 2, … of a game whose every move leaves smaller heaps.
 ///
@@ -49,6 +52,7 @@ pub struct GrundyTable<G> {
     engine: Option<grow::EngineState>,
     /// The search for a proof at the present length.
     proof: OnceLock<Option<Proof>>,
+    verdict: Memo,
     pub(crate) autosave: Option<storage::Autosave>,
 }
 
@@ -73,7 +77,15 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
 
 impl<G> GrundyTable<G> {
     fn from_parts(game: G, spec: Option<Spec>, cells: Arc<Cells>) -> Self {
-        Self { game, spec, cells, engine: None, proof: OnceLock::new(), autosave: None }
+        Self {
+            game,
+            spec,
+            cells,
+            engine: None,
+            proof: OnceLock::new(),
+            verdict: Memo::default(),
+            autosave: None,
+        }
     }
 
     /// The game.
@@ -109,13 +121,11 @@ impl<G> GrundyTable<G> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::BeyondTable`] for any other heap.
+    /// [`Error::BeyondTable`] for any other heap, and [`Error::LimitExceeded`] for a value beyond `u64`.
     pub fn value(&self, heap: u64) -> Result<Nimber> {
-        match self.get(heap).or_else(|| Some(Nimber(self.proof()?.shape.value(&self.cells, heap)))) {
+        match self.get(heap).or_else(|| self.proof()?.shape.value(&self.cells, heap).map(Nimber)) {
             Some(value) => Ok(value),
-            None => Ok(Nimber(
-                self.value_of_any(&heap.into())?.to_u64().expect("a closed form is below its heap"),
-            )),
+            None => self.value_of_any(&heap.into())?.to_u64().map(Nimber).ok_or(VALUE_TOO_LARGE),
         }
     }
 
@@ -128,10 +138,14 @@ impl<G> GrundyTable<G> {
     /// with the table.
     ///
     /// # Errors
-    /// [`Error::BeyondTable`] if the range goes beyond the table and no period is proved.
+    /// [`Error::BeyondTable`] if the range goes beyond the table and no period is proved, and
+    /// [`Error::LimitExceeded`] if it reaches a heap whose value is beyond `u64`.
     pub fn values_in(&self, heaps: impl RangeBounds<u64>) -> Result<Values<'_>> {
         let (start, end) = bounds(heaps, self.len().into());
         let proof = if start < end { self.proof_to_reach((end - 1) as u64)? } else { None };
+        if proof.is_some_and(|proof| end > proof.shape.first_overflow(&self.cells)) {
+            return Err(VALUE_TOO_LARGE);
+        }
         Ok(Values::new(&self.cells, proof.map(|proof| proof.shape), self.spec.as_ref(), (start, end)))
     }
 

@@ -64,7 +64,7 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
     /// [`value_of_sum`](Self::value_of_sum) for heaps of any size.
     ///
     /// # Errors
-    /// As for [`value`](Self::value). The error gives a heap beyond `u64` as `u64::MAX`.
+    /// [`Error::BeyondTable`](crate::Error::BeyondTable), which gives a heap beyond `u64` as `u64::MAX`.
     pub fn large_value(&self, sum: &[Natural]) -> Result<Natural> {
         sum.iter().try_fold(BigUint::ZERO, |total, heap| Ok(total ^ self.value_of_any(heap)?.0)).map(Natural)
     }

@@ -3,10 +3,12 @@
 use super::GrundyTable;
 use super::proved::{Proved, ProvedArithmeticPeriod, ProvedPeriod};
 use crate::cells::with_cells;
+use crate::period::Shape;
+use crate::period::automaton::Verdict;
 use crate::period::growth::{may_have_plain_period, may_have_saltus};
 use crate::period::observed::{self, ObservedArithmeticPeriod, ObservedPeriod};
-use crate::period::proof::{self, Proof};
-use crate::period::report::PeriodReport;
+use crate::period::proof::{self, Proof, Theorem};
+use crate::period::report::{Pattern, PeriodReport};
 
 impl<G> GrundyTable<G> {
     /// Whether a theorem covers the game, so that enough values would prove its period if it has one.
@@ -14,15 +16,22 @@ impl<G> GrundyTable<G> {
         self.spec.as_ref().is_some_and(proof::is_provable)
     }
 
+    /// The theorems that cover the game. The sparse-space criterion takes a [`Stream`](crate::stream::Stream).
+    pub fn theorems(&self) -> Vec<Theorem> {
+        self.spec.iter().flat_map(proof::theorems).collect()
+    }
+
     /// The least period and preperiod, if the values held prove them.
     ///
-    /// Finite codes and finite subtraction sets can be proved periodic. Your own games cannot, since a proof needs
+    /// Codes and finite subtraction sets can be proved periodic. Your own games cannot, since a proof needs
     /// to know the rules: see [`observed_period`](Self::observed_period).
     pub fn proved_period(&self) -> Option<ProvedPeriod> {
         self.proved().filter(|proved| proved.proof.shape.saltus == 0).map(ProvedPeriod)
     }
 
-    /// The least arithmetic period, if the values held prove it. Only all-but games, Nim among them, have one.
+    /// The least arithmetic period, if the values held prove it.
+    ///
+    /// All-but games can have one, and so can codes without `!` that have repeating digits or leave over two heaps.
     pub fn proved_arithmetic_period(&self) -> Option<ProvedArithmeticPeriod> {
         self.proved().filter(|proved| proved.proof.shape.saltus > 0).map(ProvedArithmeticPeriod)
     }
@@ -35,21 +44,31 @@ impl<G> GrundyTable<G> {
     }
 
     /// The least arithmetic period that the values held show, for any game. It may fail beyond the table.
-    /// `None` if the rules allow no saltus, as for any [`Octal`](crate::Octal) or [`Subtraction`](crate::Subtraction).
+    /// `None` if the rules allow no saltus, as for any [`Octal`](crate::Octal) or [`Subtraction`](crate::Subtraction), or
+    /// if the automaton refutes it.
     pub fn observed_arithmetic_period(&self) -> Option<ObservedArithmeticPeriod> {
         let find = || ObservedArithmeticPeriod::of(self.cells.len(), |heap| self.cells.get(heap).into());
-        may_have_saltus(self.spec.as_ref()).then(find)?
+        let is_refuted = || matches!(self.judged(), Some((_, Verdict::FailsBy(_))));
+        (may_have_saltus(self.spec.as_ref()) && !is_refuted()).then(find)?
     }
 
     /// The proved period of the values, or else the observed one, plain or arithmetic.
     pub fn period_report(&self) -> PeriodReport {
         let (len, spec) = (self.cells.len(), self.spec.as_ref());
-        with_cells!(&*self.cells, value_of => {
+        let judged = self.proof().is_none().then(|| self.judged()).flatten();
+        if let Some((shape, Verdict::FailsBy(heap))) = judged {
+            return PeriodReport {
+                refuted: Some((Pattern::of(shape), heap)),
+                ..PeriodReport::nothing(len as u64)
+            };
+        }
+        let report = with_cells!(&*self.cells, value_of => {
             let term = |heap: usize| u64::from(value_of(heap));
             let plain = || may_have_plain_period(spec).then(|| observed::plain(len, value_of))?;
             let arithmetic = || may_have_saltus(spec).then(|| observed::arithmetic(len, term))?;
             PeriodReport::new(self.proof(), || plain().or_else(arithmetic), len, term)
-        })
+        });
+        PeriodReport { gave_up: matches!(judged, Some((_, Verdict::GaveUp))), ..report }
     }
 
     /// The proved period of wins and losses, or else the observed one.
@@ -71,7 +90,11 @@ impl<G> GrundyTable<G> {
     }
 
     pub(crate) fn proof(&self) -> Option<Proof> {
-        *self.proof.get_or_init(|| proof::of_values(self.spec.as_ref()?, &self.cells))
+        *self.proof.get_or_init(|| proof::of_values(self.spec.as_ref()?, &self.cells, &self.verdict))
+    }
+
+    fn judged(&self) -> Option<(Shape, Verdict)> {
+        proof::judged(self.spec.as_ref()?, &self.cells, &self.verdict)
     }
 
     pub(super) fn outcome_proof(&self) -> Option<Proof> {

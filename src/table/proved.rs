@@ -59,6 +59,7 @@ impl Proved {
     }
 }
 
+const VALUE_FITS: &str = "a value is beyond u64; use `large_value`";
 const ONE_FITS: &str = "a single move is never refused";
 
 impl fmt::Debug for Proved {
@@ -87,6 +88,9 @@ pub struct ProvedPeriod(pub(super) Proved);
 
 /// A proof that G(n + period) = G(n) + saltus for every heap n from the preperiod on, with a positive saltus.
 /// Only computed values can make one.
+///
+/// A code's value is less than twice its heap, so from heap 2^63 on it may not fit a [`Nimber`]: in Lasker's Nim, heap
+/// 2^64 − 1 has the value 2^64. [`large_value`](Self::large_value) and the moves take any heap.
 ///
 /// ```
 /// use grundy::{Nimber, ProvedArithmeticPeriod, Ruleset};
@@ -159,16 +163,28 @@ macro_rules! proved {
             }
 
             /// The value of any heap.
+            ///
+            /// # Panics
+            /// If a saltus takes it beyond `u64`. [`GrundyTable::value`] gives an error instead.
             pub fn value(&self, heap: u64) -> Nimber {
-                Nimber(self.0.proof.shape.value(&self.0.cells, heap))
+                Nimber(self.0.proof.shape.value(&self.0.cells, heap).expect(VALUE_FITS))
             }
 
-            /// The values of any range of heaps. An open range goes on to `u64::MAX`.
+            /// The values of any range of heaps. An open range goes on to `u64::MAX`, or as far as its values fit.
+            ///
+            /// # Panics
+            /// If a saltus takes one beyond `u64`. [`GrundyTable::values_in`] gives an error instead.
             pub fn values_in(&self, heaps: impl RangeBounds<u64>) -> Values<'_> {
-                Values::new(&self.0.cells, Some(self.0.proof.shape), Some(&self.0.spec), bounds(heaps, 1 << 64))
+                let overflow = self.0.proof.shape.first_overflow(&self.0.cells);
+                let (start, end) = bounds(heaps, overflow);
+                assert!(end <= overflow.max(start), "{VALUE_FITS}");
+                Values::new(&self.0.cells, Some(self.0.proof.shape), Some(&self.0.spec), (start, end))
             }
 
             /// The value of a sum of heaps. The player to move wins unless it is 0.
+            ///
+            /// # Panics
+            /// As for [`value`](Self::value).
             pub fn value_of_sum(&self, sum: &[u64]) -> Nimber {
                 sum.iter().map(|&heap| self.value(heap)).sum()
             }

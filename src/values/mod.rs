@@ -225,7 +225,10 @@ impl Iterator for Values<'_> {
         }
         Some(Nimber(match &mut self.replay {
             Some(replay) => replay.value(self.shape, heap, self.step).into(),
-            None => self.shape.expect("only a proof reaches beyond a table").value(self.cells, heap),
+            None => self
+                .shape
+                .and_then(|shape| shape.value(self.cells, heap))
+                .expect("a proof covers the range, and its values fit"),
         }))
     }
 

@@ -4,12 +4,14 @@ use std::num::NonZero;
 
 use super::Values;
 use crate::cells::census::{Census, Occurrences};
+use crate::cells::rarity::Tally;
 use crate::cells::with_cells;
 use crate::error::Result;
+use crate::limits::RISING_VALUES;
 use crate::number::nimber::Nimber;
 use crate::run::budget::Budget;
 use crate::run::options::Options;
-use crate::spec::Spec;
+use crate::spec::{Code, Spec};
 
 /// Totals over a range of heaps. Counts are `u128`, since a range can hold 2^64 heaps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,6 +64,17 @@ pub struct RareValues {
     /// The last of them.
     #[cfg_attr(feature = "serde", serde(rename = "last_rare"))]
     pub last: Option<u64>,
+}
+
+impl RareValues {
+    /// `heaps` has the last heap of each value and parity, at least.
+    fn best(code: &Code, tally: &Tally, heaps: impl Iterator<Item = (u64, u32)>) -> Self {
+        let rarity = tally.best(code.split_parity());
+        let last =
+            heaps.filter(|&(heap, value)| rarity.is_rare(heap as usize, value)).map(|(heap, _)| heap).max();
+        let parity = rarity.parity.map(|parity| parity as u64);
+        Self { mask: rarity.mask.into(), parity, count: tally.rare_count(rarity), last }
+    }
 }
 
 /// A heap and its counterparts in the later cycles of a range, or later heaps of the same value.
@@ -133,7 +146,8 @@ impl Values<'_> {
         Ok(histogram)
     }
 
-    /// The best division of these heaps into rare and common. `None` unless the game is a code that splits heaps.
+    /// The best division of these heaps into rare and common. `None` unless the game is a code that splits heaps, or
+    /// if a saltus takes the values to 2^20.
     ///
     /// ```
     /// use grundy::{GrundyTable, Octal};
@@ -146,6 +160,14 @@ impl Values<'_> {
         let Some(Spec::Code(code)) = self.spec else { return None };
         if code.most_parts() < 2 {
             return None;
+        }
+        if self.shape.is_some_and(|shape| shape.saltus > 0) {
+            return (self.summary().max.0 < RISING_VALUES).then(|| {
+                let (heaps, mut tally) =
+                    (self.clone().with_heaps().map(|(heap, value)| (heap, value.0 as u32)), Tally::default());
+                heaps.clone().for_each(|(heap, value)| tally.add(heap as usize, value, 1));
+                RareValues::best(code, &tally, heaps)
+            });
         }
         // Taken in two halves, each heap recurs only at heaps of its own parity.
         let halves =
@@ -161,15 +183,7 @@ impl Values<'_> {
                 });
             });
         }
-        let tally = census.tally();
-        let rarity = tally.best(code.split_parity());
-        let last = census
-            .iter()
-            .filter(|each| rarity.is_rare(each.first as usize, each.value))
-            .map(|each| each.last)
-            .max();
-        let parity = rarity.parity.map(|parity| parity as u64);
-        Some(RareValues { mask: rarity.mask.into(), parity, count: tally.rare_count(rarity), last })
+        Some(RareValues::best(code, &census.tally(), census.iter().map(|each| (each.last, each.value))))
     }
 
     #[inline]

@@ -31,7 +31,7 @@ fn a_wrong_call_exits_2_and_names_the_cause() {
 #[test]
 fn what_cannot_fit_is_refused_with_its_size() {
     let shell = Shell::new();
-    for script in ["stats 0.007", "zeros sub:squares", "table nondivisor", "period 0.3F --outcomes"] {
+    for script in ["stats 0.007", "zeros sub:squares", "table nondivisor", "period 0.F6 --outcomes"] {
         shell.fails(&format!("grundy {script} --to 2^64-1"), 1, "EB of memory");
     }
     shell.fails("grundy stats 0.106 --to 2^64-1", 1, "the limit of 100000000000000");

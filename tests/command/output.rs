@@ -189,3 +189,29 @@ fn one_wrong_term_starts_no_long_search_for_an_alignment() {
     let printed = shell.run(script).code(1).get_output().stdout.clone();
     assert!(printed.ends_with(b"Every term agrees with --step 2 --shift 0\n"));
 }
+
+#[test]
+fn a_sweep_takes_sizes_letters_and_standard_forms() {
+    let shell = Shell::new();
+    let rules = |family: &str| {
+        shell.stdout(&format!("grundy sweep {family} --to 99 | cut -d '\"' -f 4 | paste -s -d ' '"))
+    };
+    assert_eq!(rules("subsets:99 --size 2 --shard 2/50"), "sub:2,99 sub:52,99\n");
+    assert_eq!(rules("sub:a,2b --max 3"), "sub:1,4 sub:1,6 sub:2,6\n");
+    assert_eq!(rules("0.0? --distinct --shard 1/3"), "0.0 0.04 0.07\n");
+    shell.fails("grundy sweep sub:a,b --to 9", 2, "maximum");
+    shell.fails("grundy sweep 0.x --size 2 --to 9", 2, "subsets:M");
+    shell.fails("grundy sweep subsets:3 --size 4 --to 9", 2, "no set of 4 members");
+    shell.fails("grundy sweep subsets:3 --max 4 --to 9", 2, "sub:a,b,a+b");
+}
+
+#[test]
+fn a_period_says_when_the_automaton_refuted_it_or_gave_up() {
+    let shell = Shell::new();
+    let refuted = shell.json("grundy period 0.F6 --to 1900 --json");
+    assert!(refuted["status"] == "none" && refuted["refuted_by"].as_u64() >= Some(1_929), "{refuted}");
+    let open = shell.json("grundy period 0.7B8 --to 1900 --json");
+    assert!(open["status"] == "observed" && open["gave_up"] == true, "{open}");
+    assert!(shell.stdout("grundy period 0.7B8 --to 1900").contains("The automaton gave up"));
+    shell.fails("grundy table '4.[3]' --from 2^64-2 --to 2^64-1", 1, "the value of a heap is over the limit");
+}

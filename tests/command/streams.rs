@@ -39,7 +39,8 @@ fn each_subcommand_answers_where_no_table_fits() {
             [&report["status"], &report["heaps"], &report["theorem"]],
             [&json!("none"), &json!(LAST + 1), &json!(null)]
         );
-        assert_eq!(shell.json(&format!("echo {rule} | {}", run("sweep @- --to LAST"))), report);
+        let record = shell.json(&format!("echo {rule} | {}", run("sweep @- --to LAST")));
+        assert!(report.as_object().unwrap().iter().all(|(field, value)| record[field] == *value), "{record}");
 
         // A checkpoint that has all the heaps is read as a table.
         table.save(shell.path(rule)).unwrap();

@@ -347,3 +347,20 @@ fn streams_and_certificates_have_their_signatures() {
         }
     };
 }
+
+#[test]
+fn cousins_families_and_the_automaton_have_their_signatures() {
+    let _: fn(&Octal) -> (Octal, u64) = Octal::standard_form;
+    let _: fn(&TakeAndBreak) -> (TakeAndBreak, u64) = TakeAndBreak::standard_form;
+    let _: fn(&Ruleset) -> Option<(Ruleset, u64)> = Ruleset::standard_form;
+    let _: fn(&Ruleset) -> Vec<String> = Ruleset::moves_in_words;
+    let _: fn(&Table) -> Vec<Theorem> = Table::theorems;
+    let _: fn(u64, u64) -> Result<Family> = Family::subsets;
+    let _: fn(&str, u64) -> Result<Family> = Family::linear;
+    let _: fn(Family) -> Family = Family::distinct;
+    let _ = Theorem::Automaton;
+    let _ = |report: PeriodReport| -> (bool, Option<(Pattern, u64)>) { (report.gave_up, report.refuted) };
+    let _ = |record: SweepRecord| -> (Option<Summary>, Option<RareValues>, Option<(Ruleset, u64)>) {
+        (record.summary, record.rare, record.standard)
+    };
+}

@@ -1,9 +1,11 @@
 //! The library, through its public API.
 
 mod api;
+mod arithmetic;
 #[cfg(feature = "serde")]
 mod certificates;
 mod checkpoints;
+mod cousins;
 mod faults;
 mod files;
 mod layers;
@@ -78,7 +80,8 @@ fn check<S: Strategy>(
 
 /// Rules that soon prove a period, of every kind that can.
 const PROVABLE: &str = "0\\.[0-3]{1,5}|0\\.(77|07|137|4|17|52|53|54|57|71|75|15|26|34|35)|4\\.(0|3|12)|0\\.(5!|7!1|1A|3B|33G)|\
-                        sub:[1-9](,1?[1-9]){0,3}|allbut:[1-9](,1?[1-9]){0,2}|nim";
+                        sub:[1-9](,1?[1-9]){0,3}|allbut:[1-9](,1?[1-9]){0,2}|nim|\
+                        4\\.\\[3\\]|0\\.\\[(17|04|30|10|301)\\]|4\\.6\\[53\\]|0\\.3F";
 
 /// Rules of every family.
 const ANY_RULE: &str = "[04]\\.[0-7]{1,3}|[048C]!?\\.([0-9A-V]!?){1,2}|[04]\\.[0-7]?\\[[0-7]{1,2}\\]|sub:[1-9](,1?[1-9]){0,3}|\

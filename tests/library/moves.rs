@@ -70,7 +70,7 @@ proptest! {
     fn a_proof_gives_the_moves_of_a_long_table(rule in PROVABLE, sum in vec(0..700_u64, 1..3), goal in 0..6_u64) {
         let mut short = table(&rule, 0);
         prop_assume!(short.grow_until_periodic(300, &Options::new())?);
-        let sum: Vec<u64> = sum.into_iter().map(|heap| if rule.ends_with(['A', 'B', 'G']) { heap / 4 } else { heap }).collect();
+        let sum: Vec<u64> = sum.into_iter().map(|heap| if rule.ends_with(['A', 'B', 'F', 'G']) { heap / 4 } else { heap }).collect();
         let long = table(&rule, 700);
         let all = listed(long.winning_moves(&sum)?);
         prop_assert_eq!(&listed(short.winning_moves(&sum)?), &all);

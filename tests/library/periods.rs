@@ -56,7 +56,7 @@ fn leading_zeros_do_not_prove_period_one() {
 
 #[test]
 fn what_no_theorem_covers_is_only_observed() {
-    for (rule, len) in [("sub:factorials", 5_000), ("sub:powers-of-2", 500), ("4.[3]", 500), ("0.3F", 300)] {
+    for (rule, len) in [("sub:factorials", 5_000), ("sub:powers-of-2", 500), ("4!.[3]", 500)] {
         assert!(matches!(table(rule, len).period_report().finding, Finding::Observed(_)), "{rule}");
     }
     let own = GrundyTable::new(Plain(game("0.77")), 1_000).unwrap();
@@ -150,6 +150,12 @@ fn proofs_for_other_codes_hold_far_past_their_tables() {
 }
 
 #[test]
+fn proofs_for_repeating_codes_hold_far_past_their_tables() {
+    let rules = "[04]\\.[0-7]{0,3}\\[([0-7]|[4-7]!){1,4}\\]";
+    check(300, 60, rules, |rule| Ok(assert_no_proof_is_false(&rule, 50, 160)));
+}
+
+#[test]
 fn the_proved_period_of_outcomes_is_the_least() {
     check(200, 150, PROVABLE, |rule| {
         let Finding::Proved(pattern, _) = table(&rule, 300).outcome_report().finding else {
@@ -189,7 +195,7 @@ fn each_theorem_asks_for_the_values_that_the_manual_gives() {
         let heaps = parts * (start + proof.period()) + taken + extra_periods * proof.period();
         assert_eq!((proof.theorem(), proof.heaps()), (theorem, heaps), "{rule}");
     }
-    for rule in ["0.8!", "0.4!8", "0.[7]", "sub:squares"] {
+    for rule in ["0.8!", "0.4!8", "0.[7!]", "sub:squares"] {
         assert!(
             !table(rule, 0).can_prove_period() && ProvedPeriod::find(game(rule), u64::MAX).unwrap().is_none()
         );

@@ -120,3 +120,67 @@ fn a_callers_rayon_task_is_never_re_entered() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     pool.scope(|scope| (0..20).for_each(|_| scope.spawn(|_| task())));
 }
+
+#[test]
+fn hexadecimal_wildcards_stand_for_every_digit() {
+    let codes = rules("x.?x".parse().unwrap());
+    assert_eq!((codes.len(), codes[26].as_str(), codes[511].as_str()), (512, "0.1A", "C.7F"));
+}
+
+#[test]
+fn sets_of_one_size_come_in_the_order_of_all_sets() {
+    for (largest, size) in (1..9).flat_map(|largest| (1..=largest).map(move |size| (largest, size))) {
+        let mut expected = rules(format!("subsets:{largest}").parse().unwrap());
+        expected.retain(|rule| rule.split(',').count() as u64 == size);
+        assert_eq!(rules(Family::subsets(largest, size).unwrap()), expected);
+    }
+    let last = Family::subsets(1_000_001, 3).unwrap().shard(499_999_500_000, 499_999_500_000).unwrap();
+    assert_eq!(rules(last), ["sub:999999,1000000,1000001"]);
+    assert!(matches!(Family::subsets(100, 50), Err(Error::LimitExceeded { .. })));
+    assert!(Family::subsets(3, 0).is_err() && Family::subsets(3, 4).is_err());
+}
+
+#[test]
+fn a_linear_family_has_a_set_for_each_choice_of_its_letters() {
+    let mut expected = Vec::new();
+    for (a, b, c) in (1..=7).flat_map(|a| (a + 1..=7).flat_map(move |b| (b + 1..=7).map(move |c| (a, b, c))))
+    {
+        expected.push(game(&format!("sub:{c},{},{}", 2 * a + b + 1, 3 * b)).to_string());
+    }
+    assert_eq!(rules(Family::linear("sub:{c, 2a + b + 1, 3*B}", 7).unwrap()), expected);
+    for (pattern, max, cause) in [
+        ("sub:a,b-a", 9, "no sum"),
+        ("sub:a,,b", 9, "no sum"),
+        ("sub:0a", 9, "no sum"),
+        ("sub:a,c", 9, "letters"),
+        ("sub:a,b", 1, "at least 2"),
+        ("0.??", 9, "looks like"),
+        ("sub:1e19a", 9, "limit"),
+        ("sub:a,b,c", 1 << 20, "limit"),
+    ] {
+        assert!(Family::linear(pattern, max).unwrap_err().to_string().contains(cause), "{pattern}");
+    }
+    assert!("sub:a,b".parse::<Family>().unwrap_err().to_string().contains("maximum"));
+}
+
+#[test]
+fn a_record_has_the_totals_of_its_heaps() {
+    // The last two run as streams, and 0.3546 proves its period there.
+    let family = ["0.07", "0.6", "sub:2,5,7", "0.3F", "0.106", "0.3546"].into_iter().collect::<Family>();
+    let mut lengths = [1_000, 1_000, 1_000, 1_000, 3_000_000, 1 << 30].into_iter();
+    for rule in rules(family) {
+        let receive = |record: grundy::SweepRecord| {
+            let table = table(&rule, record.report.unwrap().heaps);
+            let (summary, expected) = (record.summary.unwrap(), table.values().summary());
+            assert_eq!((summary.max, summary.max_at), (expected.max, expected.max_at));
+            assert_eq!(
+                (record.rare, record.standard),
+                (table.values().rare_values(), game(&rule).standard_form())
+            );
+            ControlFlow::Continue(())
+        };
+        Sweep::new([&rule].into_iter().collect(), lengths.next().unwrap())
+            .run(&Options::new(), receive)
+            .unwrap();
+    }
+}

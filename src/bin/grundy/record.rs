@@ -3,12 +3,13 @@
 use std::io::{self, Write};
 
 use csv::{QuoteStyle, WriterBuilder};
-use grundy::{Pattern, SweepRecord};
+use grundy::{Nimber, Pattern, SweepRecord, Theorem};
 use serde::Serialize;
 
 use crate::output::write_json;
 
-pub const CSV_HEADER: &str = "rule,status,preperiod,period,saltus,exception_count,exceptions,heaps,error\n";
+pub const CSV_HEADER: &str = "rule,status,preperiod,period,saltus,exception_count,exceptions,heaps,error,\
+    theorem,max,max_at,rare_count,last_rare,standard,shift\n";
 
 pub enum Records<'a> {
     Json(&'a mut dyn Write),
@@ -26,6 +27,13 @@ struct Row {
     exceptions: Option<String>,
     heaps: Option<u64>,
     error: Option<String>,
+    theorem: Option<Theorem>,
+    max: Option<Nimber>,
+    max_at: Option<u64>,
+    rare_count: Option<u128>,
+    last_rare: Option<u64>,
+    standard: Option<String>,
+    shift: Option<u64>,
 }
 
 impl<'a> Records<'a> {
@@ -77,6 +85,13 @@ impl Row {
             exceptions: report.map(|report| spaced(&report.exceptions)),
             heaps: report.map(|report| report.heaps),
             error: record.report.as_ref().err().map(|error| csv_text(&error.to_string())),
+            theorem: report.and_then(|report| report.theorem()),
+            max: record.summary.map(|summary| summary.max),
+            max_at: record.summary.and_then(|summary| summary.max_at),
+            rare_count: record.rare.map(|rare| rare.count),
+            last_rare: record.rare.and_then(|rare| rare.last),
+            standard: record.standard.as_ref().map(|(standard, _)| csv_text(&standard.to_string())),
+            shift: record.standard.as_ref().map(|&(_, shift)| shift),
         }
     }
 }

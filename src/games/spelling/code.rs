@@ -115,25 +115,11 @@ fn too_long() -> String {
 }
 
 /// `digits` starts before the point.
-pub(crate) fn shortest(mut digits: Vec<Digit>, mut repeating: Vec<Digit>) -> Result<Code, String> {
+pub(crate) fn shortest(digits: Vec<Digit>, repeating: Vec<Digit>) -> Result<Code, String> {
     if digits.len() - 1 + repeating.len() > CODE_DIGITS {
         return Err(too_long());
     }
-    let len = repeating.len();
-    let period = (1..len)
-        .find(|&period| len.is_multiple_of(period) && repeating[period..] == repeating[..len - period]);
-    repeating.truncate(period.unwrap_or(len));
-    if repeating.is_empty() {
-        repeating.push(Digit::default());
-    }
-    while digits.len() > 1 && digits.last() == repeating.last() {
-        digits.pop();
-        repeating.rotate_right(1);
-    }
-    if repeating == [Digit::default()] {
-        repeating.clear();
-    }
-    Ok(Code { digits, repeating })
+    Ok(Code::new(digits, repeating))
 }
 
 /// A code's canonical spelling.

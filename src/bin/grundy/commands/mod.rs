@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod games;
+mod info;
 mod moves;
 mod period;
 mod plot;
@@ -46,6 +47,9 @@ pub enum Command {
     /// Draw the values, their histogram or their records
     #[command(after_help = "Example:\n  grundy plot sub:squares --to 1e5 -o squares.png")]
     Plot(plot::Arguments),
+    /// Describe a game: its moves, names, standard form and theorems
+    #[command(after_help = "Example:\n  grundy info 0.07")]
+    Info(info::Arguments),
     /// List the games that can be asked for by name
     #[command(after_help = "Example:\n  grundy games")]
     Games(games::Arguments),
@@ -66,6 +70,7 @@ impl Command {
             Self::Check(arguments) => arguments.run(run),
             Self::Sweep(arguments) => arguments.run(run),
             Self::Plot(arguments) => arguments.run(run),
+            Self::Info(arguments) => arguments.run(run),
             Self::Games(arguments) => arguments.run(),
             Self::Completions(arguments) => arguments.run(),
         }

@@ -96,22 +96,28 @@ impl Arguments {
         let (rule, heaps) = (shortened(store.game()), report.heaps);
         let subject = if self.outcomes { "outcomes" } else { "values" };
         let Some(pattern) = report.pattern() else {
-            return writeln!(
+            writeln!(
                 writer,
                 "{rule}: no period in the {subject} of the first {heaps} heaps (--to looks further)"
-            );
+            )?;
+            return report.refuted.map_or(Ok(()), |(pattern, heap)| {
+                writeln!(
+                    writer,
+                    "They show {}, but the automaton finds that this fails by heap {heap}.",
+                    in_words(pattern)
+                )
+            });
         };
-        let saltus =
-            if pattern.saltus() > 0 { format!(" and saltus {}", pattern.saltus()) } else { String::new() };
-        writeln!(
-            writer,
-            "{rule}: the {subject} have period {}{saltus} from heap {}",
-            pattern.period(),
-            pattern.preperiod()
-        )?;
+        writeln!(writer, "{rule}: the {subject} have {}", in_words(pattern))?;
         match report.finding {
             Finding::Proved(_, theorem) => writeln!(writer, "Proved by {theorem}, from {heaps} values.")?,
             _ => writeln!(writer, "Only observed, in {heaps} values: it may fail beyond them.")?,
+        }
+        if report.gave_up {
+            writeln!(
+                writer,
+                "The automaton gave up: deciding it takes more than its limit on work or memory."
+            )?;
         }
         write!(
             writer,
@@ -159,4 +165,10 @@ impl Arguments {
         }
         Ok(())
     }
+}
+
+fn in_words(pattern: Pattern) -> String {
+    let saltus =
+        if pattern.saltus() > 0 { format!(" and saltus {}", pattern.saltus()) } else { String::new() };
+    format!("period {}{saltus} from heap {}", pattern.period(), pattern.preperiod())
 }

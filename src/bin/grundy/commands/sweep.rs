@@ -21,8 +21,18 @@ const FLUSHES_PER_SECOND: f64 = 5_000.0;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A code with ? for any octal digit, subsets:M, or @FILE with a rule a line (@- for standard input)
+    /// A code with ? for any octal digit or x for any hexadecimal one, subsets:M, sub:a,b,a+b, or @FILE with a rule a
+    /// line (@- for standard input)
     family: String,
+    /// With subsets:M, only the sets of K members
+    #[arg(long, value_name = "K", value_parser = arguments::count)]
+    size: Option<u64>,
+    /// For a family such as sub:a,b,a+b: 1 <= a < b < c <= M
+    #[arg(long, value_name = "M", conflicts_with = "size", value_parser = arguments::count)]
+    max: Option<u64>,
+    /// Only the first rule of each standard form
+    #[arg(long)]
+    distinct: bool,
     /// The last heap to compute for each game, if no proof comes sooner
     #[arg(long, value_name = "N", value_parser = arguments::count)]
     to: u64,
@@ -96,12 +106,26 @@ impl Arguments {
     fn family(&self) -> Outcome<Family> {
         let list = self.family.strip_prefix('@');
         target::spare(self.output.as_deref(), list.map(Path::new), "the list of rules")?;
-        let family = match list {
-            Some("-") => Family::from_reader(stdin(), "standard input"),
-            Some(path) => Family::from_file(path),
-            None => self.family.parse(),
+        let family = match (list, self.size, self.max) {
+            (_, Some(size), _) => {
+                let largest = self
+                    .family
+                    .trim()
+                    .strip_prefix("subsets:")
+                    .ok_or("--size goes with subsets:M".to_owned());
+                Family::subsets(
+                    largest.and_then(|largest| arguments::count(largest.trim())).map_err(Failure::call)?,
+                    size,
+                )
+            }
+            (_, _, Some(max)) => Family::linear(&self.family, max),
+            (Some("-"), ..) => Family::from_reader(stdin(), "standard input"),
+            (Some(path), ..) => Family::from_file(path),
+            (None, ..) => self.family.parse(),
         };
-        Ok(family.map_err(Failure::input)?.shard(self.shard.0, self.shard.1)?)
+        let family = family.map_err(Failure::input)?;
+        let family = if self.distinct { family.distinct() } else { family };
+        Ok(family.shard(self.shard.0, self.shard.1)?)
     }
 
     /// Adds the records that it writes to `done`.
