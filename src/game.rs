@@ -6,7 +6,8 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::spec::Spec;
+use crate::number::nimber::Nimber;
+use crate::spec::{Lines, Spec};
 
 /// The rules of an impartial game under normal play: who cannot move loses.
 ///
@@ -45,6 +46,12 @@ pub trait Game {
     fn spec(&self, _: Seal) -> Option<Spec> {
         None
     }
+
+    /// The same for rays and steps.
+    #[doc(hidden)]
+    fn lines(&self, _: Seal) -> Option<&Lines> {
+        None
+    }
 }
 
 /// Unnameable outside the crate, which seals the methods that take it.
@@ -63,6 +70,10 @@ macro_rules! forward_game {
 
             fn spec(&self, seal: Seal) -> Option<Spec> {
                 (**self).spec(seal)
+            }
+
+            fn lines(&self, seal: Seal) -> Option<&Lines> {
+                (**self).lines(seal)
             }
         }
     )*};
@@ -88,6 +99,17 @@ pub trait Moves<P> {
     #[inline]
     fn to(&mut self, position: P) {
         self.to_sum(&[position]);
+    }
+
+    /// A move that is known only by the value that it leaves, such as one into a [seed](crate::variants::Seeded).
+    ///
+    /// Tables, grids and maps count it. A closure, or a sink of yours without this method, has no way to take it: that
+    /// sees it only if the value is 0, as a move that leaves nothing.
+    #[inline]
+    fn to_value(&mut self, value: Nimber) {
+        if value == Nimber::ZERO {
+            self.to_sum(&[]);
+        }
     }
 
     /// Lets a built-in game stop listing partitions once the move sought is found.

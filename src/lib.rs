@@ -15,8 +15,8 @@
 //! | To | Use |
 //! |---|---|
 //! | Name a game | [`Ruleset`], or [`Octal`], [`TakeAndBreak`], [`Subtraction`], [`AllBut`], [`Nondivisor`], [`Nontotient`] |
-//! | Define your own | [`Game`], [`from_fn`], [`SubtractionSequence`] |
-//! | Compute values | [`GrundyTable`] for heaps, [`GrundyMap`] for any positions, [`Zeros`] for the losing heaps alone |
+//! | Define your own | [`Game`], [`from_fn`], [`SubtractionSequence`], [`variants`] |
+//! | Compute values | [`GrundyTable`] for heaps, [`grid::GrundyGrid`] for pairs, [`GrundyMap`] for any positions, [`Zeros`] for the losing heaps alone |
 //! | Find a period | [`ProvedPeriod::find`], [`GrundyTable::proved_period`], [`GrundyTable::period_report`], [`ObservedPeriod::find`] |
 //! | Answer for a huge heap | [`GrundyTable::value`], [`ProvedPeriod`], [`ProvedArithmeticPeriod`] |
 //! | Go beyond memory, and certify a period | [`stream::Stream`], [`stream::prove`], [`stream::Certificate`] |
@@ -30,11 +30,13 @@
 //! feature `cli` builds the command `grundy`, and turns on `serde`.
 
 mod cells;
+mod earlier;
 mod engine;
 mod error;
 mod formats;
 mod game;
 mod games;
+pub mod grid;
 mod limits;
 mod map;
 mod number;
@@ -47,6 +49,7 @@ mod sweep;
 mod table;
 mod text;
 mod values;
+pub mod variants;
 mod zeros;
 
 pub use error::{CheckpointFault, Error, Result};

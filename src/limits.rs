@@ -26,7 +26,7 @@ pub(crate) const COUNTED_PREPERIOD: u64 = 10_000_000_000;
 /// The automaton's work on one pattern, in steps of some 40 ns, and the templates of 16 bytes that it holds at once.
 pub(crate) const AUTOMATON_STEPS: usize = 1 << 25;
 pub(crate) const AUTOMATON_TEMPLATES: usize = 1 << 21;
-/// With a saltus, rare values are sought among the values below this, since each of them has to be counted.
+/// With a saltus or in a caller's game, rare values are sought among the values below this, since each of them has to be counted.
 pub(crate) const RISING_VALUES: u64 = 1 << 20;
 /// Bytes in a certificate.
 #[cfg(feature = "serde")]

@@ -4,16 +4,53 @@ use std::fmt;
 use std::iter::successors;
 use std::sync::Arc;
 
+use crate::earlier::Earlier;
+
 /// A built-in game's rule.
 #[derive(Clone, Debug)]
 pub enum Spec {
     Code(Code),
     Subtraction(Set),
+    Seeded(SeededSet),
+    /// Finite codes, of which heap n moves by the one at n modulo their number.
+    Residues(Arc<[Code]>),
+    /// A finite code that leaves at most two heaps.
+    Splits(Code, Condition),
+    ByValue(ValueRule),
     Sequence(Sequence),
     /// The amounts that may not be taken, ascending.
     AllBut(Arc<[u64]>),
     Nondivisor,
     Nontotient,
+}
+
+impl Spec {
+    /// The codes that its moves come from, if any.
+    pub(crate) fn codes(&self) -> &[Code] {
+        match self {
+            Self::Code(code) | Self::Splits(code, _) => std::slice::from_ref(code),
+            Self::Residues(codes) => codes,
+            _ => &[],
+        }
+    }
+
+    /// The most heaps that a move by those leaves.
+    pub(crate) fn most_parts(&self) -> usize {
+        self.codes().iter().map(Code::most_parts).max().unwrap_or(0)
+    }
+
+    /// The number of repeating digits or of residues, and otherwise 1.
+    pub(crate) fn cycle(&self) -> usize {
+        self.codes().iter().map(|code| code.repeating.len()).fold(self.codes().len().max(1), usize::max)
+    }
+
+    /// The members of a finite set, with or without a seed.
+    pub(crate) fn finite_members(&self) -> Option<&[u64]> {
+        let (Self::Subtraction(Set::Finite(members)) | Self::Seeded(SeededSet { members, .. })) = self else {
+            return None;
+        };
+        Some(members)
+    }
 }
 
 /// The most heaps that one move may leave.
@@ -51,10 +88,7 @@ pub struct Code {
 impl Code {
     /// `digits` starts before the point.
     pub(crate) fn new(mut digits: Vec<Digit>, mut repeating: Vec<Digit>) -> Self {
-        let len = repeating.len();
-        let period = (1..len)
-            .find(|&period| len.is_multiple_of(period) && repeating[period..] == repeating[..len - period]);
-        repeating.truncate(period.unwrap_or(len));
+        repeating.truncate(least_period(&repeating));
         if repeating.is_empty() {
             repeating.push(Digit::default());
         }
@@ -95,9 +129,15 @@ impl Code {
 
     /// The parity that the places of all splits in two share, if they do.
     pub(crate) fn split_parity(&self) -> Option<usize> {
-        let parity = self.places_leaving(2).next()? % 2;
-        let shared = self.places_leaving(2).all(|place| place % 2 == parity);
-        (shared && self.repeating.is_empty() && self.most_parts() == 2).then_some(parity)
+        Self::shared_split_parity(std::slice::from_ref(self))
+    }
+
+    pub(crate) fn shared_split_parity(codes: &[Self]) -> Option<usize> {
+        let mut places = codes.iter().flat_map(|code| code.places_leaving(2));
+        let parity = places.next()? % 2;
+        let shared = places.all(|place| place % 2 == parity);
+        (shared && codes.iter().all(|code| code.repeating.is_empty() && code.most_parts() <= 2))
+            .then_some(parity)
     }
 
     /// The same game as a subtraction or all-but game where it is one, since those have better engines.
@@ -115,6 +155,14 @@ impl Code {
             _ => Spec::Code(self.clone()),
         }
     }
+}
+
+/// The length of the shortest block that makes up the list.
+pub(crate) fn least_period<T: PartialEq>(items: &[T]) -> usize {
+    let len = items.len();
+    (1..len)
+        .find(|&period| len.is_multiple_of(period) && items[period..] == items[..len - period])
+        .unwrap_or(len)
 }
 
 /// The members of a set, ascending.
@@ -161,11 +209,49 @@ fn running(start: u64, combine: fn(u64, u64) -> Option<u64>) -> Members {
     }))
 }
 
-/// A caller's subtraction set. Nothing has checked that it ascends.
-#[derive(Clone)]
-pub struct Sequence(pub(crate) Arc<dyn Fn() -> Members + Send + Sync>);
+/// A finite set, and the values of the heaps just below 0.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SeededSet {
+    pub(crate) members: Arc<[u64]>,
+    /// That of heap −1 is the last.
+    pub(crate) seed: Arc<[u64]>,
+}
 
-impl fmt::Debug for Sequence {
+impl SeededSet {
+    /// The values of a heap's moves into the seed.
+    pub(crate) fn seed_options(&self, heap: u64) -> impl Iterator<Item = u64> {
+        let longer = &self.members[self.members.partition_point(|&taken| taken <= heap)..];
+        longer.iter().map_while(move |taken| {
+            Some(self.seed[(self.seed.len() as u64).checked_sub(taken - heap)? as usize])
+        })
+    }
+}
+
+/// What the moves of a game on pairs take from each number: any multiple of a ray, or a step.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Lines {
+    pub(crate) rays: Vec<[u64; 2]>,
+    pub(crate) steps: Vec<[u64; 2]>,
+}
+
+/// A caller's code, of which nothing is known.
+pub struct Closure<F: ?Sized>(pub(crate) Arc<F>);
+
+/// A caller's subtraction set. Nothing has checked that it ascends.
+pub(crate) type Sequence = Closure<dyn Fn() -> Members + Send + Sync>;
+
+/// Whether a heap may be split into these parts, the smaller first.
+pub(crate) type Condition = Closure<dyn Fn(u64, u64) -> bool + Send + Sync>;
+
+pub(crate) type ValueRule = Closure<dyn Fn(u64, &mut Earlier) + Send + Sync>;
+
+impl<F: ?Sized> Clone for Closure<F> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<F: ?Sized> fmt::Debug for Closure<F> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("..")
     }

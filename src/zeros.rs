@@ -196,7 +196,7 @@ impl<G: Game<Position: Heap>> Stream<G> {
 
 /// The first `count` zeros, from the outcomes that `grow` gives for ever more heaps.
 fn search(spec: Option<Spec>, count: u64, mut grow: impl FnMut(u64) -> Result<Outcomes>) -> Result<Zeros> {
-    let is_slow = matches!(spec, Some(Spec::Code(code)) if code.most_parts() > 2);
+    let is_slow = spec.is_some_and(|spec| spec.most_parts() > 2);
     let least = if is_slow { LEAST_SLOW_SEARCH } else { LEAST_SEARCH };
     let mut len = FIRST_SEARCH;
     loop {

@@ -43,6 +43,44 @@ pub fn sieved_squares(len: usize) -> Vec<u64> {
     zeros
 }
 
+/// Turn a block of coins whose length is a square: each option is the nim-sum of two prefixes.
+pub fn square_blocks(len: usize) -> Vec<u16> {
+    let (mut prefixes, mut seen) = (vec![0_u16], vec![usize::MAX; 1 << 16]);
+    for coin in 0..len {
+        let all = prefixes[coin];
+        for root in 1..(coin + 1).isqrt() + 1 {
+            seen[usize::from(all ^ prefixes[coin + 1 - root * root])] = coin;
+        }
+        prefixes.push(all ^ seen.iter().take_while(|&&stamp| stamp == coin).count() as u16);
+    }
+    prefixes.windows(2).map(|pair| pair[0] ^ pair[1]).collect()
+}
+
+/// Wythoff's game on a square, with a bitset for each row, column and diagonal.
+pub fn wythoff(len: usize) -> Vec<u16> {
+    let words = 3 * len / 64 + 1;
+    let (mut columns, mut diagonals) = (vec![0_u64; len * words], vec![0_u64; 2 * len * words]);
+    let mut values = Vec::with_capacity(len * len);
+    for first in 0..len {
+        let mut row = vec![0_u64; words];
+        for (column, diagonal) in
+            columns.chunks_mut(words).zip(diagonals[(len - first) * words..].chunks_mut(words))
+        {
+            let joined = row
+                .iter()
+                .zip(&*column)
+                .zip(&*diagonal)
+                .map(|((row, column), diagonal)| row | column | diagonal);
+            let (word, bits) = joined.enumerate().find(|&(_, bits)| bits != u64::MAX).unwrap_or_default();
+            for set in [&mut row[..], column, diagonal] {
+                set[word] |= 1 << bits.trailing_ones();
+            }
+            values.push(64 * word as u16 + bits.trailing_ones() as u16);
+        }
+    }
+    values
+}
+
 /// A built-in game's moves alone, so that it gets the generic engine.
 pub struct Generic<'a>(pub &'a Ruleset);
 

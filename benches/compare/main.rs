@@ -10,7 +10,9 @@ use std::env;
 use std::error::Error;
 use std::time::{Duration, Instant};
 
+use grundy::grid::{GrundyGrid, Rules};
 use grundy::stream::Stream;
+use grundy::variants::{ByValue, Splits};
 use grundy::{Game, GrundyTable, Heap, Nondivisor, Octal, Options, Ruleset, Subtraction, Zeros};
 use programs::{install_peer, install_release, run_peer, run_release};
 use serde_json::{Value, json};
@@ -53,7 +55,7 @@ const ROW_TIME: Duration = Duration::from_secs(15);
 fn main() -> Outcome<()> {
     let chosen: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let wanted = |part: &str| chosen.is_empty() || chosen.iter().any(|word| word == part);
-    if ["octal", "squares", "zeros", "generic", "large"].into_iter().any(wanted) {
+    if ["octal", "squares", "zeros", "generic", "large", "own"].into_iter().any(wanted) {
         println!(
             "| Work | Baseline, s | One thread, s | Ratio | Two threads, s | Ratio |\n|---|---|---|---|---|---|"
         );
@@ -89,6 +91,9 @@ fn main() -> Outcome<()> {
     }
     if wanted("large") {
         large_values()?;
+    }
+    if wanted("own") {
+        own_games()?;
     }
     if ["stream", "sieves", "open", "sets"].into_iter().any(wanted) {
         println!(
@@ -150,6 +155,31 @@ fn stream_suite() -> Outcome<()> {
     let [one, two] = logarithms.map(|total| (total / STREAM_SUITE.len() as f64).exp());
     println!("| **Streams, geometric mean** | | | **{one:.1}×** | | | **{two:.1}×** |");
     Ok(())
+}
+
+/// The tools for callers' games, each against the best that there is without it.
+fn own_games() -> Outcome<()> {
+    let built_in: Ruleset = "Grundy's game".parse()?;
+    let unequal = Splits::new("4.0".parse::<Octal>()?, |small, large| small != large)?;
+    let ours = |threads: usize| table(&unequal, 1 << 20, threads);
+    row("Grundy's game by a condition, to 2^20", || table(&built_in, 1 << 20, 1), ours)?;
+
+    let blocks = ByValue::new(|coin, earlier| {
+        for root in 1..(coin + 1).isqrt() + 1 {
+            let others = earlier.sum(coin + 1 - root * root..coin);
+            earlier.move_to(others);
+        }
+    });
+    let by_hand = || Ok(timed(|| baselines::square_blocks(1_000_000), checksum));
+    row("Blocks of square length, to 10^6 coins", by_hand, |threads| table(&blocks, 1_000_000, threads))?;
+
+    let ours = |threads: usize| {
+        let (started, rules) = (Instant::now(), Rules::new().ray(1, 0).ray(0, 1).ray(1, 1));
+        let grid = GrundyGrid::with_options(rules, [3_000, 3_000], &Options::new().threads(threads))?;
+        Ok((started.elapsed(), checksum(grid.values())))
+    };
+    row("Wythoff's game on 3,000 × 3,000", || Ok(timed(|| baselines::wythoff(3_000), checksum)), ours)
+        .map(drop)
 }
 
 /// Rules with thousands of values, against the generic engine.

@@ -6,9 +6,11 @@ use super::Job;
 use crate::cells::{Cells, with_cells};
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap, HeapConversion, Moves, Seal};
+use crate::number::mex::mex_of_marks;
+use crate::number::nimber::Nimber;
 
-/// A caller's `moves` may take any time, so each heap counts as at least this many steps.
-const STEPS_PER_HEAP: usize = 1 << 8;
+/// A caller's `moves` may take any time, so each position counts as at least this many steps.
+pub(crate) const STEPS_PER_POSITION: usize = 1 << 8;
 
 /// `largest` is the largest value in the cells, and is kept so.
 pub(crate) fn grow<G: Game<Position: Heap>>(
@@ -24,50 +26,72 @@ pub(crate) fn grow<G: Game<Position: Heap>>(
         // A power of two holds every nim-sum of the values so far.
         reached.clear();
         job.budget.lengthen(&mut reached, (*largest + 1).next_power_of_two(), false)?;
-        let moves = with_cells!(&*cells, value_of => mark_options(game, heap, value_of, &mut reached))?;
-        let value = reached.iter().take_while(|&&is_reached| is_reached).count();
+        let from = G::Position::narrow(heap as u64, Seal);
+        let outcome = with_cells!(&*cells, value_of => {
+            let value_of = |part: &G::Position| match part.widen(Seal) {
+                part if part < heap as u64 => Ok(value_of(part as usize)),
+                part => Err(part),
+            };
+            Marker::mex(game, &from, value_of, &mut reached)
+        });
+        let (value, moves) = outcome.map_err(|part| Error::MoveDoesNotShrink { heap: heap as u64, part })?;
         cells.push(value, job.budget)?;
         *largest = value.max(*largest);
-        job.spend(STEPS_PER_HEAP + moves, cells)?;
+        job.spend(STEPS_PER_POSITION + moves, cells)?;
     }
     job.budget.release(reached.capacity());
     Ok(())
 }
 
-/// Returns the number of moves.
-#[inline]
-fn mark_options<G: Game<Position: Heap>>(
-    game: &G,
-    heap: usize,
-    value_of: impl Fn(usize) -> u32,
-    reached: &mut [bool],
-) -> Result<usize> {
-    let heap = heap as u64;
-    let mut marker = Marker { heap, value_of, reached, moves: 0, too_large: None };
-    game.moves(&G::Position::narrow(heap, Seal), &mut marker);
-    marker.too_large.map_or(Ok(marker.moves), |part| Err(Error::MoveDoesNotShrink { heap, part }))
-}
-
-struct Marker<'a, F> {
-    heap: u64,
+pub(crate) struct Marker<'a, F, E> {
+    /// It fails for a part that is not earlier.
     value_of: F,
     reached: &'a mut [bool],
+    /// The values that were given as such, and do not fit.
+    beyond: &'a mut Vec<u64>,
     moves: usize,
-    too_large: Option<u64>,
+    failure: Option<E>,
 }
 
-impl<P: Heap, F: Fn(usize) -> u32> Moves<P> for Marker<'_, F> {
+impl<F, E> Marker<'_, F, E> {
+    /// A position's value, and the number of its moves. `reached` is clear, and holds every nim-sum of the known values.
+    #[inline]
+    pub(crate) fn mex<G: Game>(
+        game: &G,
+        from: &G::Position,
+        value_of: F,
+        reached: &mut [bool],
+    ) -> Result<(usize, usize), E>
+    where
+        F: Fn(&G::Position) -> Result<u32, E>,
+    {
+        let mut beyond = Vec::new();
+        let mut marker = Marker { value_of, reached, beyond: &mut beyond, moves: 0, failure: None };
+        game.moves(from, &mut marker);
+        marker.failure.map_or_else(|| Ok((mex_of_marks(marker.reached, marker.beyond), marker.moves)), Err)
+    }
+}
+
+impl<P, F: Fn(&P) -> Result<u32, E>, E> Moves<P> for Marker<'_, F, E> {
     #[inline]
     fn to_sum(&mut self, parts: &[P]) {
-        let mut value = 0;
-        for part in parts.iter().map(|part| part.widen(Seal)) {
-            if part >= self.heap {
-                self.too_large = Some(part);
-                return;
+        let mut sum = 0;
+        for part in parts {
+            match (self.value_of)(part) {
+                Ok(value) => sum ^= value,
+                Err(failure) => return self.failure = Some(failure),
             }
-            value ^= (self.value_of)(part as usize);
         }
-        self.reached[value as usize] = true;
+        self.reached[sum as usize] = true;
+        self.moves += 1;
+    }
+
+    #[inline]
+    fn to_value(&mut self, Nimber(value): Nimber) {
+        match usize::try_from(value).ok().and_then(|value| self.reached.get_mut(value)) {
+            Some(is_reached) => *is_reached = true,
+            None => self.beyond.push(value),
+        }
         self.moves += 1;
     }
 }

@@ -4,16 +4,20 @@
 //! from the cells, so it may be dropped at any time.
 
 mod audit;
+mod by_value;
+mod conditional;
 pub(crate) mod generic;
 mod job;
 mod kernels;
 pub(crate) mod layers;
+pub(crate) mod lines;
 pub(crate) mod moves;
 mod nondivisor;
 mod nontotient;
 mod partitions;
 mod primes;
 mod runs;
+mod seeded;
 mod sparse_space;
 mod spine;
 pub(crate) mod stream;
@@ -52,6 +56,13 @@ pub(crate) fn select(spec: &Spec) -> Box<dyn Engine> {
         Spec::Subtraction(Set::Finite(members)) if runs::suits(members) => Box::new(runs::Runs::of(members)),
         Spec::Subtraction(Set::Primes) => Box::new(primes::Primes::new()),
         Spec::Subtraction(set) => Box::new(layers::Layers::new(set.members())),
+        Spec::Seeded(set) => Box::new(seeded::Seeded::new(set)),
+        Spec::Residues(codes) if spec.most_parts() > 2 => Box::new(partitions::Partitions::by_residue(codes)),
+        Spec::Residues(codes) => Box::new(conditional::Conditional::new(codes, None)),
+        Spec::Splits(_, condition) => {
+            Box::new(conditional::Conditional::new(spec.codes(), Some(condition.clone())))
+        }
+        Spec::ByValue(rule) => Box::new(by_value::ByValue::new(rule)),
         Spec::Sequence(sequence) => Box::new(layers::Layers::new(sequence.0())),
         Spec::AllBut(excluded) => Box::new(runs::Runs::all_but(excluded)),
         Spec::Nondivisor => Box::new(nondivisor::Nondivisor::default()),

@@ -5,7 +5,7 @@ use fearless_simd::Level;
 use super::kernels::{Anchor, Chain};
 use crate::cells::rarity::Rarity;
 use crate::period::Shape;
-use crate::spec::{Code, Set, Spec};
+use crate::spec::{Code, Spec};
 
 /// A place whose digit leaves two heaps.
 #[derive(Clone, Copy, Debug)]
@@ -28,21 +28,15 @@ pub(crate) struct Moves {
 }
 
 impl Moves {
-    /// `None` unless the moves are finitely many, and leave at most two heaps.
+    /// `None` unless the moves are finitely many, the same for all heaps, and leave at most two heaps.
     pub(crate) fn of(spec: &Spec) -> Option<Self> {
-        match spec {
-            Spec::Subtraction(Set::Finite(members)) => {
-                let fitting =
-                    |&member: &u64| usize::try_from(member).ok().filter(|&taken| taken < usize::MAX / 16);
-                let singles: Vec<usize> = members.iter().map(fitting).collect::<Option<_>>()?;
-                let most_taken = singles.last().copied().unwrap_or(1);
-                Some(Self { singles, splits: Vec::new(), most_taken, split_parity: None, first_heap: 0 })
-            }
-            Spec::Code(code) if code.repeating.is_empty() && code.most_parts() <= 2 => {
-                Some(Self::of_code(code))
-            }
-            _ => None,
+        if let Spec::Code(code) = spec {
+            return (code.repeating.is_empty() && code.most_parts() <= 2).then(|| Self::of_code(code));
         }
+        let fitting = |&member: &u64| usize::try_from(member).ok().filter(|&taken| taken < usize::MAX / 16);
+        let singles: Vec<usize> = spec.finite_members()?.iter().map(fitting).collect::<Option<_>>()?;
+        let most_taken = singles.last().copied().unwrap_or(1);
+        Some(Self { singles, splits: Vec::new(), most_taken, split_parity: None, first_heap: 0 })
     }
 
     pub(super) fn of_code(code: &Code) -> Self {

@@ -1,4 +1,4 @@
-//! Any take-and-break code.
+//! Any take-and-break code, or one for each residue of the heap.
 //!
 //! Let R(j, m) be the set of nim-sums of j nonempty heaps with m tokens in all. A heap's options are a union of
 //! such sets. Up to two parts they are listed directly. Beyond that they are kept in tables, which grow as in
@@ -12,9 +12,8 @@ use crate::run::budget::Budget;
 use crate::spec::{Code, Digit, MOST_PARTS};
 
 pub(super) struct Partitions {
-    code: Code,
-    /// The places in the code's fixed part that allow a move.
-    places: Vec<usize>,
+    /// For each residue of the heap: its code, and the places in the fixed part that allow a move.
+    codes: Vec<(Code, Vec<usize>)>,
     /// For parts that may be equal, and for parts that may not.
     tables: [Tables; 2],
     /// The options through repeating digits. They only accumulate, for each heap modulo the repeat's length.
@@ -27,17 +26,26 @@ pub(super) struct Partitions {
 
 impl Partitions {
     pub(super) fn new(code: &Code) -> Self {
+        Self::by_residue(std::slice::from_ref(code))
+    }
+
+    pub(super) fn by_residue(codes: &[Code]) -> Self {
+        assert!(codes.len() == 1 || codes.iter().all(|code| code.repeating.is_empty()));
         let tables = [false, true].map(|unequal| {
-            let parts =
-                code.all_digits().filter(|digit| digit.unequal == unequal).map(Digit::most_parts).max();
+            let parts = codes
+                .iter()
+                .flat_map(Code::all_digits)
+                .filter(|digit| digit.unequal == unequal)
+                .map(Digit::most_parts)
+                .max();
             Tables { unequal, most_parts: parts.filter(|&parts| parts > 2).unwrap_or(0), ..Tables::default() }
         });
-        let places = (0..code.digits.len()).filter(|&place| code.digits[place].bits != 0).collect();
+        let places =
+            |code: &Code| (0..code.digits.len()).filter(|&place| code.digits[place].bits != 0).collect();
         Self {
-            code: code.clone(),
-            places,
+            codes: codes.iter().map(|code| (code.clone(), places(code))).collect(),
             tables,
-            repeated: vec![Vec::new(); code.repeating.len()],
+            repeated: vec![Vec::new(); codes[0].repeating.len()],
             heap: 0,
             words: 1,
         }
@@ -66,7 +74,8 @@ impl Partitions {
 
     /// The values of the options of `self.heap`. Returns the steps taken.
     fn options(&mut self, cells: &Cells, reached: &mut Vec<u64>, budget: &mut Budget) -> Result<usize> {
-        let (heap, fixed, cycle) = (self.heap, self.code.digits.len(), self.repeated.len());
+        let (code, places) = &self.codes[self.heap % self.codes.len()];
+        let (heap, fixed, cycle) = (self.heap, code.digits.len(), self.repeated.len());
         let mut steps = 0;
         reached.clear();
         budget.lengthen(reached, self.words, 0)?;
@@ -74,14 +83,14 @@ impl Partitions {
             let mut repeated = std::mem::take(&mut self.repeated[heap % cycle]);
             budget.lengthen(&mut repeated, self.words, 0)?;
             for place in fixed..(fixed + cycle).min(heap + 1) {
-                steps += self.mark(self.code.digit(place), heap - place, cells, &mut repeated);
+                steps += self.mark(code.digit(place), heap - place, cells, &mut repeated);
             }
             reached.copy_from_slice(&repeated);
             self.repeated[heap % cycle] = repeated;
         }
         if heap == cells.len() {
-            for &place in self.places.iter().take_while(|&&place| place <= heap) {
-                steps += self.mark(self.code.digits[place], heap - place, cells, reached);
+            for &place in places.iter().take_while(|&&place| place <= heap) {
+                steps += self.mark(code.digits[place], heap - place, cells, reached);
             }
         }
         Ok(steps + self.words)

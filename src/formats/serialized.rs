@@ -3,6 +3,7 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::games::variants::{ByResidue, Seeded};
 use crate::games::{AllBut, Nondivisor, Nontotient, Octal, Ruleset, Subtraction, TakeAndBreak};
 use crate::number::natural::Natural;
 use crate::period::proof::Theorem;
@@ -27,7 +28,18 @@ macro_rules! as_text {
     )*};
 }
 
-as_text!(Ruleset, Octal, TakeAndBreak, Subtraction, AllBut, Nondivisor, Nontotient, Natural);
+as_text!(
+    Ruleset,
+    Octal,
+    TakeAndBreak,
+    Subtraction,
+    AllBut,
+    Nondivisor,
+    Nontotient,
+    Seeded,
+    ByResidue,
+    Natural
+);
 
 /// The values still to come, as a sequence.
 impl Serialize for Values<'_> {

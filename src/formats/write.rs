@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
+use crate::number::nimber::Nimber;
 use crate::values::Values;
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -40,12 +41,21 @@ pub fn write_csv(writer: impl Write, values: Values<'_>) -> io::Result<()> {
 /// # Errors
 /// Those of the writer.
 pub fn write_npy(writer: impl Write, values: Values<'_>) -> io::Result<()> {
+    write_array(writer, &format!("{},", values.remaining()), values.summary().max.0, values)
+}
+
+/// `shape` is the inside of a Python tuple.
+pub(crate) fn write_array(
+    writer: impl Write,
+    shape: &str,
+    largest: u64,
+    values: impl Iterator<Item = Nimber>,
+) -> io::Result<()> {
     const PREFIX: &[u8] = b"\x93NUMPY\x01\x00";
     // The format pads its header so that the data is aligned to 64 bytes.
     const HEADER_LEN: usize = 128 - PREFIX.len() - 2;
-    let width = narrowest_width(values.summary().max.0);
-    let header =
-        format!("{{'descr': '<u{width}', 'fortran_order': False, 'shape': ({},), }}", values.remaining());
+    let width = narrowest_width(largest);
+    let header = format!("{{'descr': '<u{width}', 'fortran_order': False, 'shape': ({shape}), }}");
     let mut writer = BufWriter::with_capacity(BUFFER_BYTES, writer);
     writer.write_all(PREFIX)?;
     writer.write_all(&(HEADER_LEN as u16).to_le_bytes())?;

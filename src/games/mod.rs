@@ -10,6 +10,7 @@ mod set_file;
 pub(crate) mod spelling;
 mod subtraction;
 mod take_and_break;
+pub(crate) mod variants;
 mod words;
 
 pub use all_but::AllBut;

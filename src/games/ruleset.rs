@@ -5,6 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::spelling::{self, names};
+use super::variants::{ByResidue, Seeded};
 use super::{AllBut, NamedGame, Nondivisor, Nontotient, Octal, Subtraction, TakeAndBreak, set_file};
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves, Seal};
@@ -36,6 +37,10 @@ pub enum Ruleset {
     Nondivisor(Nondivisor),
     /// NONTOTIENT.
     Nontotient(Nontotient),
+    /// A finite subtraction set with a seed.
+    Seeded(Seeded),
+    /// A code for each residue of the heap.
+    ByResidue(ByResidue),
 }
 
 macro_rules! with_game {
@@ -47,6 +52,8 @@ macro_rules! with_game {
             Ruleset::AllBut($game) => $body,
             Ruleset::Nondivisor($game) => $body,
             Ruleset::Nontotient($game) => $body,
+            Ruleset::Seeded($game) => $body,
+            Ruleset::ByResidue($game) => $body,
         }
     };
 }
@@ -90,7 +97,7 @@ impl Ruleset {
         Some((standard.into(), shift))
     }
 
-    /// `None` for a caller's sequence, which has no spelling.
+    /// `None` for a caller's closure, which has no spelling.
     pub(crate) fn from_spec(spec: Spec) -> Option<Self> {
         Some(match spec {
             Spec::Code(code) => TakeAndBreak(code).into(),
@@ -98,7 +105,9 @@ impl Ruleset {
             Spec::AllBut(excluded) => AllBut(excluded).into(),
             Spec::Nondivisor => Nondivisor.into(),
             Spec::Nontotient => Nontotient.into(),
-            Spec::Sequence(_) => return None,
+            Spec::Seeded(set) => Seeded(set).into(),
+            Spec::Residues(codes) => ByResidue(codes).into(),
+            Spec::Sequence(_) | Spec::Splits(..) | Spec::ByValue(_) => return None,
         })
     }
 }
@@ -145,4 +154,4 @@ macro_rules! ruleset_from {
     )*};
 }
 
-ruleset_from!(Octal, Subtraction, AllBut, Nondivisor, Nontotient);
+ruleset_from!(Octal, Subtraction, AllBut, Nondivisor, Nontotient, Seeded, ByResidue);

@@ -8,7 +8,7 @@ use super::set_file;
 use super::spelling::{names::set_name, parse_family, set};
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves, Seal};
-use crate::spec::{Sequence, Set, Spec};
+use crate::spec::{Closure, Sequence, Set, Spec};
 
 /// A game in which a move takes a number of tokens that is in a given set.
 ///
@@ -128,7 +128,7 @@ impl SubtractionSequence {
     /// increasing: a table that reads one that is not fails with [`Error::InvalidRule`].
     pub fn new(terms: impl IntoIterator<Item = u64, IntoIter: Clone + Send + Sync + 'static>) -> Self {
         let terms = terms.into_iter();
-        Self(Sequence(Arc::new(move || Box::new(terms.clone()))))
+        Self(Closure(Arc::new(move || Box::new(terms.clone()))))
     }
 }
 

@@ -37,21 +37,25 @@ impl Game for TakeAndBreak {
     type Position = u64;
 
     fn moves(&self, &heap: &u64, moves: &mut impl Moves<u64>) {
-        let code = &self.0;
-        let most_taken = if code.repeating.is_empty() { heap.min(code.digits.len() as u64) } else { heap };
-        for taken in 0..=most_taken {
-            let digit = code.digit(taken as usize);
-            for count in (0..=MOST_PARTS).filter(|&count| digit.leaves(count)) {
-                partitions(&mut [0; MOST_PARTS][..count], 0, heap - taken, digit.unequal.into(), moves);
-            }
-            if moves.has_enough(Seal) {
-                return;
-            }
-        }
+        moves_of(&self.0, heap, moves);
     }
 
     fn spec(&self, _: Seal) -> Option<Spec> {
         Some(self.0.spec())
+    }
+}
+
+#[inline]
+pub(super) fn moves_of(code: &Code, heap: u64, moves: &mut impl Moves<u64>) {
+    let most_taken = if code.repeating.is_empty() { heap.min(code.digits.len() as u64) } else { heap };
+    for taken in 0..=most_taken {
+        let digit = code.digit(taken as usize);
+        for count in (0..=MOST_PARTS).filter(|&count| digit.leaves(count)) {
+            partitions(&mut [0; MOST_PARTS][..count], 0, heap - taken, digit.unequal.into(), moves);
+        }
+        if moves.has_enough(Seal) {
+            return;
+        }
     }
 }
 

@@ -20,6 +20,24 @@ impl Ruleset {
         let amount = match self {
             Self::Octal(game) => return of_code(&game.0.0),
             Self::TakeAndBreak(game) => return of_code(&game.0),
+            Self::ByResidue(game) => {
+                let from = |residue: usize, sentence: String| {
+                    format!("From a heap of {residue} modulo {}: {sentence}", game.0.len())
+                };
+                let codes = game.0.iter().enumerate();
+                return codes
+                    .flat_map(|(residue, code)| {
+                        of_code(code).into_iter().map(move |sentence| from(residue, sentence))
+                    })
+                    .collect();
+            }
+            Self::Seeded(game) => {
+                format!(
+                    "{}, and end no lower than heap −{}, where the seed starts",
+                    listed(game.0.members.iter().copied()),
+                    game.0.seed.len()
+                )
+            }
             Self::Subtraction(game) => match &game.0 {
                 Set::Finite(members) => listed(members.iter().copied()),
                 set => format!("one of the set `{}`: {}", set_name(set), listed(set.members())),

@@ -2,14 +2,14 @@
 
 mod search;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fmt;
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 
 use crate::error::Result;
 use crate::game::Game;
 use crate::number::nimber::Nimber;
-use crate::play::{Move, Quota, moves_to_value};
+use crate::play::{Move, Quota, moves_to_value, position_options};
 use crate::run::budget::Budget;
 use crate::run::options::Options;
 
@@ -127,20 +127,7 @@ impl<G: Game<Position: Clone + Eq + Hash>> GrundyMap<G> {
     fn moves(&mut self, sum: &[G::Position], goal: Nimber, quota: Quota) -> Result<Vec<Move<G::Position>>> {
         let values = sum.iter().map(|position| self.value(position)).collect::<Result<Vec<Nimber>>>()?;
         moves_to_value(sum, &values, goal, quota, |position, &target, quota| {
-            let (mut options, mut seen, mut counted) = (Vec::new(), HashSet::new(), Ok(()));
-            self.game.moves(position, &mut |parts: &[G::Position]| {
-                let value: Option<Nimber> = parts.iter().map(|part| self.get(part)).sum();
-                if value == Some(target) && counted.is_ok() && !quota.is_met() {
-                    // Positions have no order of their own, so their hashes give one.
-                    let mut sorted = parts.to_vec();
-                    sorted.sort_by_key(|part| self.values.hasher().hash_one(part));
-                    if seen.insert(sorted) {
-                        options.push(parts.to_vec());
-                        counted = quota.count(parts.len(), 2 * size_of::<G::Position>());
-                    }
-                }
-            });
-            counted.map(|()| options)
+            position_options(&self.game, position, target, quota, |part| self.get(part))
         })
     }
 }

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, Moves};
 use crate::limits::STORED_VALUE;
 use crate::number::mex::MexSet;
+use crate::number::nimber::Nimber;
 use crate::run::budget::Budget;
 use crate::run::options::Options;
 use crate::run::progress::Reporter;
@@ -89,11 +90,12 @@ impl<P: Clone + Eq + Hash> Search<'_, P> {
             waiting: &mut self.waiting,
             room: KEPT_PER_POSITION * (1 + self.values.len() - frame.known_before),
             reached: MexSet::default(),
+            given: Vec::new(),
             budget: &mut self.budget,
             failure: None,
         };
         game.moves(&frame.position, &mut listing);
-        let value = listing.failure.map_or(Ok(listing.reached.mex()), Err)?;
+        let value = listing.failure.map_or(Ok(listing.reached.mex_with(&listing.given)), Err)?;
         if self.waiting.len() > frame.start {
             self.waiting[frame.start..].reverse();
             self.frames.push(frame);
@@ -114,6 +116,8 @@ struct Listing<'a, P> {
     room: usize,
     /// The options' values. It counts only if no part was unknown.
     reached: MexSet,
+    /// Those that were given as such, and so may be of any size.
+    given: Vec<u64>,
     budget: &'a mut Budget,
     failure: Option<Error>,
 }
@@ -132,6 +136,10 @@ impl<P: Clone + Eq + Hash> Moves<P> for Listing<'_, P> {
         }
         self.reached.make_room(sum + 1);
         self.reached.insert(sum);
+    }
+
+    fn to_value(&mut self, value: Nimber) {
+        self.given.push(value.0);
     }
 }
 

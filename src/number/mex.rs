@@ -34,6 +34,17 @@ pub fn mex(values: impl IntoIterator<Item: Into<Nimber>>) -> Nimber {
     Nimber(set.mex() as u64)
 }
 
+/// The mex of the values that are marked, and of those that lie `beyond` the marks.
+#[inline]
+pub(crate) fn mex_of_marks(marks: &[bool], beyond: &mut [u64]) -> usize {
+    let hole = marks.iter().take_while(|&&is_marked| is_marked).count();
+    if hole < marks.len() {
+        return hole;
+    }
+    beyond.sort_unstable();
+    beyond.iter().fold(hole, |hole, &value| hole + usize::from(value == hole as u64))
+}
+
 const WORD: usize = usize::BITS as usize;
 
 /// A set of the values below its room. It goes through bitvec's words, which keeps the hot calls inlined.
@@ -50,6 +61,14 @@ impl MexSet {
     #[inline]
     pub(crate) fn room(&self) -> usize {
         self.0.len()
+    }
+
+    /// The mex of the set and these values together.
+    pub(crate) fn mex_with(&self, others: &[u64]) -> usize {
+        if others.is_empty() {
+            return self.mex();
+        }
+        mex(self.0.iter_ones().map(|value| value as u64).chain(others.iter().copied())).0 as usize
     }
 
     /// The room is a power of two, so it is seldom made again.

@@ -1,5 +1,6 @@
 //! Numbers: nimbers, naturals of any size, and the mex.
 
+mod field;
 pub(crate) mod mex;
 pub(crate) mod natural;
 pub(crate) mod nimber;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, BitXor, BitXorAssign};
 
-/// A Sprague–Grundy value. `+` and `^` are both the nim-sum.
+/// A Sprague–Grundy value. `+` and `^` are both the nim-sum, and `*` is the nim-product.
 ///
 /// ```
 /// use grundy::Nimber;

@@ -17,7 +17,8 @@ pub(crate) fn may_have_plain_period(spec: Option<&Spec>) -> bool {
 /// False where the values are known to grow more slowly than the heaps.
 pub(crate) fn may_have_saltus(spec: Option<&Spec>) -> bool {
     match spec {
-        Some(Spec::Subtraction(_) | Spec::Nontotient) => false,
+        Some(Spec::Subtraction(_) | Spec::Seeded(_) | Spec::Splits(..) | Spec::Nontotient) => false,
+        Some(spec @ Spec::Residues(_)) => spec.most_parts() > 2,
         Some(Spec::Code(code)) => !code.repeating.is_empty() || code.most_parts() > 2,
         _ => true,
     }

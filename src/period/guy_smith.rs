@@ -6,7 +6,7 @@ use super::Shape;
 use super::growth::may_have_plain_period;
 use super::proof::{Proof, Theorem};
 use super::search::repeating_end;
-use crate::spec::{Set, Spec};
+use crate::spec::{Code, Spec};
 
 /// What the theorems for plain periods need to know of a game.
 #[derive(Clone, Copy)]
@@ -17,28 +17,33 @@ pub(super) struct Hypotheses {
     /// The first heap that a proof may rest on. A code treats the empty heap differently from any other.
     first_heap: usize,
     unequal: bool,
-    /// The number of repeating digits.
-    repeating: usize,
+    repeats: bool,
+    cycle: usize,
 }
 
 impl Hypotheses {
     pub(super) fn of(spec: &Spec) -> Option<Self> {
-        match spec {
-            Spec::Subtraction(Set::Finite(members)) => {
-                let most_taken = members.last().copied().unwrap_or(1).try_into().ok()?;
-                Some(Self { most_taken, most_parts: 1, first_heap: 0, unequal: false, repeating: 0 })
-            }
-            Spec::Code(code) if may_have_plain_period(Some(spec)) => {
-                let unequal = code.all_digits().any(|digit| digit.unequal);
-                // The search needs a long match, and with repeating digits the last place does not give one.
-                let repeating = code.repeating.len();
-                let most_parts = code.most_parts().max(if repeating > 0 { 2 } else { 1 });
-                let hypotheses =
-                    Self { most_taken: code.digits.len() - 1, most_parts, first_heap: 1, unequal, repeating };
-                (!unequal || most_parts == 2).then_some(hypotheses)
-            }
-            _ => None,
+        if let Some(members) = spec.finite_members() {
+            let most_taken = members.last().copied().unwrap_or(1).try_into().ok()?;
+            return Some(Self {
+                most_taken,
+                most_parts: 1,
+                first_heap: 0,
+                unequal: false,
+                repeats: false,
+                cycle: 1,
+            });
         }
+        let (Spec::Code(_) | Spec::Residues(_)) = spec else { return None };
+        let codes = spec.codes();
+        let unequal = codes.iter().flat_map(Code::all_digits).any(|digit| digit.unequal);
+        let repeats = !codes[0].repeating.is_empty();
+        // The search needs a long match, which the last place alone does not give if the rules have a cycle.
+        let most_parts = spec.most_parts().max(if repeats || codes.len() > 1 { 2 } else { 1 });
+        let most_taken = codes.iter().map(|code| code.digits.len() - 1).max()?;
+        let hypotheses =
+            Self { most_taken, most_parts, first_heap: 1, unequal, repeats, cycle: spec.cycle() };
+        (may_have_plain_period(Some(spec)) && (!unequal || most_parts == 2)).then_some(hypotheses)
     }
 
     pub(super) fn prove<T: Ord>(self, len: usize, term: impl Fn(usize) -> T) -> Option<Proof> {
@@ -49,8 +54,8 @@ impl Hypotheses {
     /// What proves this shape, given the values.
     pub(super) fn proof(self, shape: Shape) -> Proof {
         let start = shape.preperiod.max(self.first_heap);
-        let period = shape.period.lcm(&self.repeating.max(1));
-        let extra_periods = usize::from(self.unequal) + usize::from(self.repeating > 0);
+        let period = shape.period.lcm(&self.cycle);
+        let extra_periods = usize::from(self.unequal) + usize::from(self.repeats);
         let heaps = self.most_parts * (start + period) + self.most_taken + extra_periods * period;
         Proof { shape, theorem: self.theorem(), heaps }
     }

@@ -1,6 +1,7 @@
 //! Moves in a sum, by the Sprague–Grundy theorem: to give the sum a value, one component must move to the nim-sum
 //! of that value and all the others.
 
+mod positions;
 mod quota;
 mod through_automaton;
 pub(crate) mod through_proof;
@@ -10,6 +11,8 @@ use std::ops::BitXor;
 
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap, HeapConversion, Moves, Seal};
+use crate::number::nimber::Nimber;
+pub(crate) use positions::position_options;
 pub(crate) use quota::Quota;
 
 /// A move in one component of a sum.
@@ -25,23 +28,36 @@ pub struct Move<P> {
     /// What stands in its place. From a table or a proof: the heaps, ascending, without heap 0 unless the game
     /// has a move from it.
     pub to: Vec<P>,
+    /// For a move that is [known only by its value](Moves::to_value), that value, and `to` is empty. Otherwise 0.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_zero"))]
+    pub to_value: Nimber,
+}
+
+#[cfg(feature = "serde")]
+fn is_zero(value: &Nimber) -> bool {
+    *value == Nimber::ZERO
 }
 
 impl<P: Clone> Move<P> {
-    /// The sum after this move, given the sum that it was found for.
+    /// The sum after this move, given the sum that it was found for. It lacks what [`to_value`](Self::to_value) stands for.
     pub fn apply(&self, sum: &[P]) -> Vec<P> {
         let (before, after) = (sum.iter().take(self.index), sum.iter().skip(self.index + 1));
         before.chain(&self.to).chain(after).cloned().collect()
     }
 
     pub(crate) fn map<Q>(self, convert: impl Fn(P) -> Q) -> Move<Q> {
-        Move { index: self.index, from: convert(self.from), to: self.to.into_iter().map(convert).collect() }
+        Move {
+            index: self.index,
+            from: convert(self.from),
+            to: self.to.into_iter().map(convert).collect(),
+            to_value: self.to_value,
+        }
     }
 }
 
 /// The moves that give the sum the value `goal`. `options` gives one component's distinct options of one value, and
 /// counts them against the quota.
-pub(crate) fn moves_to_value<P: Clone, V: Clone + Ord + BitXor<Output = V>>(
+pub(crate) fn moves_to_value<P: Clone, V: Clone + Ord + BitXor<Output = V> + TryInto<u64>>(
     sum: &[P],
     values: &[V],
     goal: V,
@@ -59,7 +75,15 @@ pub(crate) fn moves_to_value<P: Clone, V: Clone + Ord + BitXor<Output = V>>(
     for (index, target) in targets {
         let from = &sum[index];
         let found = options(from, &target, &mut quota)?;
-        moves.extend(found.into_iter().map(|to| Move { index, from: from.clone(), to }));
+        // An option without parts was given by its value, unless that is 0.
+        let given = Nimber(target.try_into().unwrap_or(0));
+        let to_value = |to: &[P]| if to.is_empty() { given } else { Nimber::ZERO };
+        moves.extend(found.into_iter().map(|to| Move {
+            index,
+            from: from.clone(),
+            to_value: to_value(&to),
+            to,
+        }));
         if quota.is_met() {
             break;
         }
@@ -110,6 +134,12 @@ impl<P: Heap, F: Fn(u64) -> u64> Moves<P> for Collector<'_, F> {
             if self.found.insert(left) {
                 self.failure = self.quota.count(count, size_of::<u64>()).err();
             }
+        }
+    }
+
+    fn to_value(&mut self, value: Nimber) {
+        if value.0 == self.target && !self.is_done() && self.found.insert(Vec::new()) {
+            self.failure = self.quota.count(0, 0).err();
         }
     }
 

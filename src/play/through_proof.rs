@@ -88,9 +88,10 @@ impl Player<'_> {
     fn add_periodic_options(&self, heap: &BigUint, target: u64, options: &mut Listed<'_>) -> Result<()> {
         let game = Ruleset::from_spec(self.spec.clone()).expect("only a built-in game has a proof");
         let shape = self.proof.shape;
-        let code = if let Spec::Code(code) = self.spec { Some(code) } else { None };
+        let codes = self.spec.codes();
+        let code = codes.get(low_word(&(heap % codes.len().max(1))) as usize);
         let repeating = code.filter(|code| !code.repeating.is_empty());
-        let period = repeating.map_or(shape.period, |code| shape.period.lcm(&code.repeating.len())) as u64;
+        let period = shape.period.lcm(&self.spec.cycle()) as u64;
         let (start, first_repeating) =
             (shape.preperiod.max(1) as u64, repeating.map_or(u64::MAX, |code| code.digits.len() as u64));
         let value_of = |part: u64| shape.value(self.cells, part).expect("a saltus plays no part here");

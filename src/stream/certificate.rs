@@ -122,11 +122,15 @@ impl<G: fmt::Display> Stream<G> {
     /// was stopped and resumed.
     ///
     /// # Errors
-    /// [`Error::Cancelled`] and [`Error::OutOfMemory`].
+    /// [`Error::Cancelled`], [`Error::OutOfMemory`], and [`Error::InvalidArgument`] for codes by residue, which the checker
+    /// cannot read.
     pub fn certificate(&self, options: &Options) -> Result<Option<Certificate>> {
         let Some(proof) = self.proof() else { return Ok(None) };
         // Only a built-in game has a proof. Its spec would not do, since that makes a set of a code such as 0.33.
         let rule = self.game().to_string().parse()?;
+        if matches!(rule, Ruleset::ByResidue(_)) {
+            return Err(Error::argument("the period is proved, but codes by residue have no certificate"));
+        }
         let source = match &self.course {
             Some(course) => Some(Source::Replay(Arc::new(self.replayed(course, proof, options)?))),
             None => self.table.proved_period().map(Source::Table),

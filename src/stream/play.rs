@@ -128,7 +128,8 @@ impl Certificate {
         for (taken, part) in
             places.into_iter().flat_map(|(taken, parts)| parts.map(move |part| (taken, part)))
         {
-            if u64::from(trail.seed.get(part) ^ u32::from(window[reach - taken - part])) == target {
+            let small = if part == 0 { 0 } else { trail.seed.get(part) };
+            if u64::from(small ^ u32::from(window[reach - taken - part])) == target {
                 let parts = [part.into(), heap - (taken + part)];
                 found.insert(parts[usize::from(part == 0)..].to_vec());
                 quota.count(parts.len(), heap.bits().div_ceil(8) as usize)?;

@@ -20,7 +20,8 @@ fn sparse() -> impl Strategy<Value = String> {
 /// What a stream takes at all.
 const ANY: &str = "[04]\\.[0-7]{2,5}|(0|4!)\\.([0-3]|[4-7]!?){2,4}";
 
-const WITHOUT_SPLITS: &str = "sub:[1-9][0-9]?(,[1-9][0-9]{0,2}){2,6}|0\\.0{0,40}[23](0{0,30}[0-3]){3,9}";
+const WITHOUT_SPLITS: &str = "sub:[1-9],[1-9][0-9](,[1-9][0-9]{0,2}){1,4}/seed:[0-2](,[0-3]){5,9}|\
+                              sub:[1-9][0-9]?(,[1-9][0-9]{0,2}){2,6}|0\\.0{0,40}[23](0{0,30}[0-3]){3,9}";
 
 fn tiny() -> impl Strategy<Value = Tuning> {
     let sizes =

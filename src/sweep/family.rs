@@ -10,7 +10,7 @@ use super::combinations;
 use super::linear::Linear;
 use crate::error::{Error, Result};
 use crate::games::Ruleset;
-use crate::games::spelling::{code, set};
+use crate::games::spelling::{self, code, seed, set};
 use crate::limits::{FAMILY_RULES, SET_MEMBERS};
 use crate::number::natural::parse_u64;
 use crate::text::lines::{Lines, decoded, open};
@@ -19,6 +19,7 @@ use crate::text::lines::{Lines, decoded, open};
 ///
 /// - `0.?7?` is a code with `?` for any octal digit, the last varying fastest. Before the point, `?` is 0 or 4.
 ///   Likewise `x` is any hexadecimal digit, and before the point 0, 4, 8 or C.
+/// - In a seed, as in `sub:2,3/seed:?,?,?`, `?` is 0 or 1.
 /// - `subsets:M` is every subtraction set whose largest member is M. The set at index i holds k < M if bit k − 1 of
 ///   i is set.
 /// - A file has one rule on each line; an iterator of texts collects into one too.
@@ -155,9 +156,11 @@ impl Family {
 
 /// For each wildcard, from the last: its place in the text and the digits that it stands for.
 fn wildcards(pattern: &str) -> impl Iterator<Item = (usize, &'static str)> {
-    pattern.rmatch_indices(['?', 'x', 'X']).map(|(place, wildcard)| match (place, wildcard) {
-        (0, "?") => (place, "04"),
-        (0, _) => (place, "048C"),
+    let is_seeded = seed::split(pattern).is_some();
+    pattern.rmatch_indices(['?', 'x', 'X']).map(move |(place, wildcard)| match (place, wildcard) {
+        _ if is_seeded => (place, "01"),
+        (_, "?") if pattern[place + 1..].starts_with('.') || place == 0 => (place, "04"),
+        _ if pattern[place + 1..].starts_with('.') || place == 0 => (place, "048C"),
         (_, "?") => (place, "01234567"),
         _ => (place, "0123456789ABCDEF"),
     })
@@ -256,6 +259,10 @@ impl FromStr for Family {
                 Err("a family with letters needs their maximum".to_owned())
             }
             None if pattern_size(text) > FAMILY_RULES => Err(too_large()),
+            None if text.contains(':') && text.contains(['?', 'x', 'X']) => {
+                spelling::parse(&fill(text, 0))?;
+                Ok(Source::Pattern(text.to_owned()))
+            }
             None => code::parse(&fill(text, 0))
                 .map(|_| Source::Pattern(text.to_owned()))
                 .map_err(|reason| format!("{reason}; a family looks like 0.??7, 0.xx or subsets:10")),

@@ -1,6 +1,7 @@
 //! The table of a heap game's values. Its children add growth, periods, moves and files.
 
 pub(crate) mod check;
+pub(crate) mod expansion;
 pub(crate) mod grow;
 mod moves;
 mod periods;

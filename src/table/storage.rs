@@ -15,6 +15,7 @@ use crate::game::{Game, Heap};
 use crate::run::budget::Budget;
 use crate::run::options::Options;
 use crate::run::progress::Reporter;
+use crate::spec::Spec;
 
 /// The checkpoint that a table saves to as it grows.
 pub(crate) struct Autosave {
@@ -152,13 +153,13 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
         let mut cells = self.cells.empty_like();
         let mut budget = Budget::new(options.memory_limit, 0);
         let mut reporter = Reporter::new(options, Some(file.heaps()));
-        // In a caller's game even heap 0 may have a move, which leaves nothing.
-        let mut ceiling = u64::from(self.spec.is_none());
+        // Moves that are given by their values can make a mex of any size.
+        let mut ceiling = if matches!(self.spec, None | Some(Spec::Seeded(_))) { u64::MAX } else { 0 };
         file.read(|first, values| {
             reporter.report(first as u64)?;
             cells.reserve(most.min(first + values.len()), &mut budget)?;
             for (heap, &value) in (first..most).zip(values) {
-                // A mex of nim-sums is at most the next power of two, in any game.
+                // A mex of nim-sums is at most the next power of two.
                 let is_possible = u64::from(value) <= ceiling;
                 if is_possible {
                     cells.push(value as usize, &mut budget)?;

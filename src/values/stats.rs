@@ -55,7 +55,8 @@ pub struct RareValues {
     /// The bits of a value that count.
     #[cfg_attr(feature = "serde", serde(rename = "rare_mask"))]
     pub mask: u64,
-    /// The parity of the number of tokens that every split takes, if the heap's own parity counts too.
+    /// The parity of the number of tokens that every split takes, if the heap's own parity counts too. For your own
+    /// game, both are tried.
     #[cfg_attr(feature = "serde", serde(rename = "rare_parity"))]
     pub parity: Option<u64>,
     /// The number of rare heaps.
@@ -68,8 +69,9 @@ pub struct RareValues {
 
 impl RareValues {
     /// `heaps` has the last heap of each value and parity, at least.
-    fn best(code: &Code, tally: &Tally, heaps: impl Iterator<Item = (u64, u32)>) -> Self {
-        let rarity = tally.best(code.split_parity());
+    fn best(parities: [Option<usize>; 2], tally: &Tally, heaps: impl Iterator<Item = (u64, u32)>) -> Self {
+        let [first, second] = parities.map(|parity| tally.best(parity));
+        let rarity = std::cmp::min_by_key(first, second, |&rarity| tally.rare_count(rarity));
         let last =
             heaps.filter(|&(heap, value)| rarity.is_rare(heap as usize, value)).map(|(heap, _)| heap).max();
         let parity = rarity.parity.map(|parity| parity as u64);
@@ -146,8 +148,8 @@ impl Values<'_> {
         Ok(histogram)
     }
 
-    /// The best division of these heaps into rare and common. `None` unless the game is a code that splits heaps, or
-    /// if a saltus takes the values to 2^20.
+    /// The best division of these heaps into rare and common. `None` for a subtraction game or another built-in one that
+    /// splits no heap, and if a saltus or your own game has a value of 2^20 or more.
     ///
     /// ```
     /// use grundy::{GrundyTable, Octal};
@@ -157,16 +159,19 @@ impl Values<'_> {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn rare_values(&self) -> Option<RareValues> {
-        let Some(Spec::Code(code)) = self.spec else { return None };
-        if code.most_parts() < 2 {
-            return None;
-        }
-        if self.shape.is_some_and(|shape| shape.saltus > 0) {
+        let parities = match self.spec {
+            None | Some(Spec::ByValue(_)) => [Some(0), Some(1)],
+            Some(spec) if spec.most_parts() > 1 => [Code::shared_split_parity(spec.codes()); 2],
+            Some(_) => return None,
+        };
+        if self.spec.is_none_or(|spec| spec.codes().is_empty())
+            || self.shape.is_some_and(|shape| shape.saltus > 0)
+        {
             return (self.summary().max.0 < RISING_VALUES).then(|| {
                 let (heaps, mut tally) =
                     (self.clone().with_heaps().map(|(heap, value)| (heap, value.0 as u32)), Tally::default());
                 heaps.clone().for_each(|(heap, value)| tally.add(heap as usize, value, 1));
-                RareValues::best(code, &tally, heaps)
+                RareValues::best(parities, &tally, heaps)
             });
         }
         // Taken in two halves, each heap recurs only at heaps of its own parity.
@@ -183,7 +188,7 @@ impl Values<'_> {
                 });
             });
         }
-        Some(RareValues::best(code, &census.tally(), census.iter().map(|each| (each.last, each.value))))
+        Some(RareValues::best(parities, &census.tally(), census.iter().map(|each| (each.last, each.value))))
     }
 
     #[inline]

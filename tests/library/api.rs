@@ -364,3 +364,56 @@ fn cousins_families_and_the_automaton_have_their_signatures() {
         (record.summary, record.rare, record.standard)
     };
 }
+
+#[test]
+fn variants_grids_and_the_field_have_their_signatures() {
+    use grundy::grid::{GrundyGrid, Pair, Rules};
+    use grundy::variants::{ByResidue, ByValue, Earlier, Expansion, Seeded, Splits};
+    type Grid = GrundyGrid<Rules>;
+    type Played = Result<Option<Move<[u64; 2]>>>;
+
+    implement!(Seeded, ByResidue, Splits, ByValue, Expansion, Rules, Grid: Clone + Debug + Send + Sync);
+    implement!(Seeded, ByResidue: Eq + Hash + Display + FromStr + Into<Ruleset>);
+    implement!(Seeded, ByResidue, Splits, ByValue: Game<Position = u64>);
+    implement!([u32; 2], [u64; 2], [usize; 2], (u32, u32), (u64, u64), (usize, usize): Pair);
+    implement!(Nimber: std::ops::Mul + std::ops::Div + std::ops::MulAssign + std::ops::DivAssign + std::iter::Product);
+    let _: fn(&Subtraction, Vec<u64>) -> Result<Seeded> = Subtraction::with_seed;
+    let _: fn(Vec<Octal>) -> Result<ByResidue> = ByResidue::new;
+    let _: fn(Octal, fn(u64, u64) -> bool) -> Result<Splits> = Splits::new;
+    let _: fn(fn(u64, &mut Earlier)) -> ByValue = ByValue::new;
+    let _: fn(&mut Earlier, u64) -> Nimber = Earlier::value;
+    let _: fn(&mut Earlier, Range<u64>) -> Nimber = Earlier::sum;
+    let _: fn(&mut Earlier, Nimber) = Earlier::move_to;
+    let _: fn(&mut fn(&[u64]), Nimber) = Moves::<u64>::to_value;
+    let _ = |found: Move<u64>| -> Nimber { found.to_value };
+    let _: fn(Seeded) -> Ruleset = Ruleset::Seeded;
+    let _: fn(ByResidue) -> Ruleset = Ruleset::ByResidue;
+
+    let _: fn(&ProvedPeriod, &Options) -> Result<Expansion> = ProvedPeriod::expansion;
+    let _: [fn(&Expansion) -> u64; 2] = [Expansion::preperiod, Expansion::period];
+    let _ =
+        |expansion: &Expansion| -> (bool, Option<u64>) { (expansion.contains(1), expansion.iter().next()) };
+
+    let _: fn() -> Rules = Rules::new;
+    let _: [fn(Rules, u64, u64) -> Rules; 2] = [Rules::ray, Rules::step];
+    let _: fn(Rules, [u64; 2]) -> Result<Grid> = Grid::new;
+    let _: fn(Rules, [u64; 2], &Options) -> Result<Grid> = Grid::with_options;
+    let _: (fn(&Grid) -> &Rules, fn(&Grid) -> [u64; 2]) = (Grid::game, Grid::size);
+    let _: fn(&Grid, [u64; 2]) -> Option<Nimber> = Grid::get;
+    let _: fn(&Grid, &[[u64; 2]]) -> Result<Nimber> = Grid::value_of_sum;
+    let _: fn(&Grid, &[[u64; 2]]) -> Played = Grid::winning_move;
+    let _: fn(&Grid, &[[u64; 2]], Nimber) -> Played = Grid::move_to;
+    let _: fn(&Grid, &[[u64; 2]]) -> Result<Vec<Move<[u64; 2]>>> = Grid::winning_moves;
+    let _: fn(&Grid, u64) -> Option<ObservedArithmeticPeriod> = Grid::observed_row_period;
+    let _: fn(&Grid, Vec<u8>) -> std::io::Result<()> = Grid::write_npy;
+    let _ = |grid: &Grid| -> (Option<[u64; 2]>, Option<Nimber>, Option<Nimber>) {
+        (grid.zeros().next(), grid.values().next(), grid.row(0).and_then(|mut row| row.next()))
+    };
+    let _ = |error: Error| -> Option<[[u64; 2]; 2]> {
+        if let Error::MoveLeavesGrid { from, to, .. } = error { Some([from, to]) } else { None }
+    };
+
+    let _: [fn(Nimber) -> Nimber; 1] = [Nimber::sqrt];
+    let _: (fn(Nimber, u64) -> Nimber, fn(Nimber) -> Option<Nimber>) = (Nimber::pow, Nimber::inverse);
+    let _: (fn(Nimber, Nimber) -> Option<Nimber>, Nimber) = (Nimber::checked_div, Nimber::ONE);
+}

@@ -21,27 +21,32 @@ fn checked(fields: &Value) -> Result<bool, grundy_verify::Error> {
 
 #[test]
 fn a_true_certificate_is_accepted_by_both_and_an_altered_one_by_neither() {
-    check(100, 40, (PROVABLE, 0..4_usize), |(rule, change)| {
-        let Some(certificate) = stream::prove(game(&rule), 3_000, &Options::new()).unwrap() else {
-            return Ok(false);
-        };
-        let (mut fields, preperiod, period) =
-            (json!(certificate), certificate.preperiod(), certificate.period());
-        assert_eq!(certificate.rule(), &game(&rule));
-        assert_eq!(checked(&fields), Ok(true), "{fields}");
-        assert_eq!(json!(loaded(&fields).unwrap()), fields);
+    check(
+        100,
+        40,
+        (proptest::prop_oneof![4 => PROVABLE, 1 => "sub:[1-4],[5-9]/seed:[0-2](,[0-2]){0,4}"], 0..4_usize),
+        |(rule, change)| {
+            let Some(certificate) = stream::prove(game(&rule), 3_000, &Options::new()).unwrap() else {
+                return Ok(false);
+            };
+            let (mut fields, preperiod, period) =
+                (json!(certificate), certificate.preperiod(), certificate.period());
+            assert_eq!(certificate.rule(), &game(&rule));
+            assert_eq!(checked(&fields), Ok(true), "{fields}");
+            assert_eq!(json!(loaded(&fields).unwrap()), fields);
 
-        let changes = [
-            ("period", 2 * period),
-            ("period", period + 1),
-            ("preperiod", preperiod + 1),
-            ("preperiod", preperiod.checked_sub(1).unwrap_or(2)),
-        ];
-        fields[changes[change].0] = changes[change].1.into();
-        assert!(matches!(checked(&fields), Err(grundy_verify::Error::Rejected(_))), "{fields}");
-        assert!(matches!(loaded(&fields), Err(Error::InvalidFile { .. })), "{fields}");
-        Ok(true)
-    });
+            let changes = [
+                ("period", 2 * period),
+                ("period", period + 1),
+                ("preperiod", preperiod + 1),
+                ("preperiod", preperiod.checked_sub(1).unwrap_or(2)),
+            ];
+            fields[changes[change].0] = changes[change].1.into();
+            assert!(matches!(checked(&fields), Err(grundy_verify::Error::Rejected(_))), "{fields}");
+            assert!(matches!(loaded(&fields), Err(Error::InvalidFile { .. })), "{fields}");
+            Ok(true)
+        },
+    );
 }
 
 fn version_1() -> Value {

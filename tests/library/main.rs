@@ -5,12 +5,15 @@ mod arithmetic;
 #[cfg(feature = "serde")]
 mod certificates;
 mod checkpoints;
+mod classics;
 mod cousins;
 mod faults;
 mod files;
+mod grids;
 mod layers;
 mod maps;
 mod moves;
+mod nimbers;
 mod own_games;
 mod periods;
 mod published;
@@ -20,6 +23,7 @@ mod serialized;
 mod statistics;
 mod streams;
 mod sweeps;
+mod variants;
 
 use std::cell::Cell;
 use std::path::{Path, PathBuf};

@@ -18,6 +18,8 @@ pub struct Rule {
     pub unequal: Vec<usize>,
     /// The places of the digits that repeat, if any do. The lists have only their first round.
     pub repeating: Option<Range<usize>>,
+    /// A set's values for the heaps just below 0.
+    pub seed: Vec<usize>,
 }
 
 impl Rule {
@@ -31,10 +33,19 @@ impl Rule {
         Ok(rule)
     }
 
-    fn subtraction_set(list: &str) -> Option<Self> {
-        let members: Vec<usize> = list.split(',').map(|member| member.parse().ok()).collect::<Option<_>>()?;
+    fn subtraction_set(text: &str) -> Option<Self> {
+        let numbers =
+            |list: &str| list.split(',').map(|number| number.parse().ok()).collect::<Option<Vec<usize>>>();
+        let (members, seed) = match text.split_once("/seed:") {
+            Some((members, seed)) => (numbers(members)?, numbers(seed)?),
+            None => (numbers(text)?, Vec::new()),
+        };
         let valid = members[0] > 0 && members.is_sorted_by(|a, b| a < b);
-        valid.then(|| Self { takes: [members.clone(), members, vec![], vec![], vec![]], ..Self::default() })
+        valid.then(|| Self {
+            takes: [members.clone(), members, vec![], vec![], vec![]],
+            seed,
+            ..Self::default()
+        })
     }
 
     fn code(text: &str) -> Option<Self> {
@@ -67,6 +78,12 @@ impl Rule {
             places.extend(later.collect::<Vec<_>>());
         }
         rule
+    }
+
+    /// The values of a heap's moves into the seed.
+    pub fn seed_options(&self, heap: usize) -> impl Iterator<Item = usize> {
+        let longer = &self.takes[1][self.takes[1].partition_point(|&take| take <= heap)..];
+        longer.iter().map_while(move |take| Some(self.seed[self.seed.len().checked_sub(take - heap)?]))
     }
 
     /// t, or 1 if that is more.

@@ -6,6 +6,8 @@
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
+
 use crate::rule::{Classes, Rule};
 use crate::{Error, VALUE_LIMIT};
 
@@ -20,7 +22,10 @@ const MAX_STEPS: usize = 1 << 38;
 
 pub fn table(rule: &Rule, classes: Classes, len: usize) -> Result<Vec<u16>, Error> {
     ensure!(len <= MAX_HEAPS, Unreadable, "{len} heaps are needed in a table; the limit is {MAX_HEAPS}");
-    let (mut values, mut rare_heaps, mut steps) = (vec![0u16], Vec::new(), 0);
+    let options: BTreeSet<usize> = rule.seed_options(0).collect();
+    let first = options.into_iter().zip(0..).take_while(|(option, value)| option == value).count();
+    ensure!(first < VALUE_LIMIT, Unreadable, "the value of heap 0 is not below {VALUE_LIMIT}");
+    let (mut values, mut rare_heaps, mut steps) = (vec![first as u16], Vec::new(), 0);
     let mut partitions = Partitions::default();
     // `seen[value] == heap` says that `value` is an option of `heap`.
     let mut seen = vec![0; VALUE_LIMIT + 1];
@@ -30,8 +35,9 @@ pub fn table(rule: &Rule, classes: Classes, len: usize) -> Result<Vec<u16>, Erro
             |heaps: usize| rule.takes[heaps].iter().filter(|&&take| take < heap).map(|take| heap - take);
         let mut routine_steps = 1 + rule.takes[1].len() + rule.takes[2].len() * rare_heaps.len();
         if rule.takes[0].binary_search(&heap).is_ok() {
-            seen[0] = heap;
+            seen[usize::from(values[0])] = heap;
         }
+        rule.seed_options(heap).for_each(|value| seen[value.min(VALUE_LIMIT)] = heap);
         rests(1).for_each(|rest| seen[usize::from(values[rest])] = heap);
         if rule.most_heaps() > 2 {
             routine_steps += partitions.extend(&values, rule.most_heaps());

@@ -1,9 +1,10 @@
 //! Reading and printing take-and-break codes.
 
 use std::fmt::{self, Write};
+use std::sync::Arc;
 
 use crate::limits::CODE_DIGITS;
-use crate::spec::{Code, Digit};
+use crate::spec::{Code, Digit, least_period};
 
 /// The full stop, and the centred dots that books and their PDFs use.
 const POINTS: [char; 9] = ['.', '·', '⋅', '∙', '•', '‧', '・', '⸱', '\u{387}'];
@@ -120,6 +121,22 @@ pub(crate) fn shortest(digits: Vec<Digit>, repeating: Vec<Digit>) -> Result<Code
         return Err(too_long());
     }
     Ok(Code::new(digits, repeating))
+}
+
+/// The codes of a game by residue, with the least modulus.
+pub(crate) fn residues(codes: impl Iterator<Item = Result<Code, String>>) -> Result<Arc<[Code]>, String> {
+    let mut digits = 0;
+    let checked = codes.map(|code| {
+        let code = code?;
+        digits += (code.digits.len() - 1).max(1);
+        match code.repeating.len() {
+            0 if digits > CODE_DIGITS => Err(too_long()),
+            0 => Ok(code),
+            _ => Err("the code of a residue must be finite".to_owned()),
+        }
+    });
+    let codes: Vec<Code> = checked.collect::<Result<_, _>>()?;
+    if codes.is_empty() { Err("it has no code".to_owned()) } else { Ok(codes[..least_period(&codes)].into()) }
 }
 
 /// A code's canonical spelling.

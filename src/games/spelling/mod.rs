@@ -2,6 +2,7 @@
 
 pub(crate) mod code;
 pub(crate) mod names;
+pub(crate) mod seed;
 pub(crate) mod set;
 
 use crate::error::{Error, Result, excerpt};
@@ -17,6 +18,14 @@ pub(crate) fn parse(rule: &str) -> Result<Spec> {
         return Err(Error::rule(rule, NOT_TEXT));
     }
     let text = rule.trim().trim_matches('$').trim();
+    if let Some((set, seed)) = seed::split(text) {
+        // Only the last seed is split off, so a second one is refused as no set.
+        let members = match seed::split(set).is_none().then(|| parse(set)).transpose()? {
+            Some(Spec::Subtraction(Set::Finite(members))) => Some(members),
+            _ => None,
+        };
+        return seed::parse(members, seed).map(Spec::Seeded).map_err(|reason| Error::rule(rule, reason));
+    }
     let spec = match text.split_once(':') {
         Some((family, body)) => prefixed(family, body.trim()),
         None => {
@@ -41,7 +50,8 @@ fn prefixed(family: &str, body: &str) -> Result<Spec, String> {
         "sub" if body.starts_with(char::is_alphabetic) => names::set(body).map(Spec::Subtraction),
         "sub" => finite(body),
         "allbut" => set::parse(body).map(Spec::AllBut),
-        _ => Err("the prefixes are `sub:` and `allbut:`".to_owned()),
+        "residue" => code::residues(body.split(',').map(|code| code::parse(code.trim()))).map(Spec::Residues),
+        _ => Err("the prefixes are `sub:`, `allbut:` and `residue:`".to_owned()),
     }
 }
 

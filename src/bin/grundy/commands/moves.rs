@@ -1,6 +1,7 @@
 //! `grundy move`
 
 use std::io::{self, Write};
+use std::num::NonZero;
 
 use clap::Args;
 use grundy::{Move, Natural};
@@ -73,13 +74,16 @@ fn as_numbers_and_text<S: Serializer>(moves: &[Move<Natural>], serializer: S) ->
         to: Vec<Number<'a>>,
         heap_text: &'a Natural,
         to_text: &'a [Natural],
+        #[serde(skip_serializing_if = "Option::is_none")]
+        to_value: Option<NonZero<u64>>,
     }
-    serializer.collect_seq(moves.iter().map(|Move { index, from, to, .. }| Fields {
+    serializer.collect_seq(moves.iter().map(|Move { index, from, to, to_value, .. }| Fields {
         index: *index,
         heap: Number(from),
         to: to.iter().map(Number).collect(),
         heap_text: from,
         to_text: to,
+        to_value: NonZero::new(to_value.0),
     }))
 }
 
@@ -89,8 +93,12 @@ fn describe(writer: &mut dyn Write, value: &Natural, moves: &[Move<Natural>]) ->
         "The value is {value}, so the player to move {}.",
         if moves.is_empty() { "loses" } else { "wins" }
     )?;
-    for Move { from, to, .. } in moves {
-        write!(writer, "{from} → {}", if to.is_empty() { "nothing" } else { "" })?;
+    for Move { from, to, to_value, .. } in moves {
+        match (to.len(), to_value.0) {
+            (0, 0) => write!(writer, "{from} → nothing")?,
+            (0, value) => write!(writer, "{from} → a heap of the seed with value {value}")?,
+            _ => write!(writer, "{from} → ")?,
+        }
         write_list(writer, to, " + ")?;
         writeln!(writer)?;
     }

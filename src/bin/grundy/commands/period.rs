@@ -76,7 +76,8 @@ impl Arguments {
     }
 
     fn len(&self, game: &Ruleset) -> u64 {
-        let default = if matches!(game, Ruleset::TakeAndBreak(_)) { 5_000 } else { 1_000_000 };
+        let default =
+            if matches!(game, Ruleset::TakeAndBreak(_) | Ruleset::ByResidue(_)) { 5_000 } else { 1_000_000 };
         self.to.unwrap_or(default).saturating_add(1)
     }
 
