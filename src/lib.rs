@@ -1,4 +1,4 @@
-//! Exact Sprague–Grundy values, proved periods and winning moves for impartial games under normal play.
+//! Exact Sprague–Grundy values, proved periods and winning moves for impartial games, and their misère quotients.
 //!
 //! ```
 //! use grundy::{GrundyTable, Nimber, Octal};
@@ -21,6 +21,7 @@
 //! | Answer for a huge heap | [`GrundyTable::value`], [`ProvedPeriod`], [`ProvedArithmeticPeriod`] |
 //! | Go beyond memory, and certify a period | [`stream::Stream`], [`stream::prove`], [`stream::Certificate`] |
 //! | Win a sum | `winning_move`, `winning_moves` and `move_to` on a table, a map or a proof |
+//! | Play so that the last move loses | [`misere`] |
 //! | Take statistics | [`Values`] |
 //! | Read and write files | [`Terms`], [`write_bfile`], [`write_csv`], [`write_npy`] |
 //! | Search a family | [`Sweep`] for periods, [`Sweep::map`] for anything else and for your own games |
@@ -39,6 +40,7 @@ mod games;
 pub mod grid;
 mod limits;
 mod map;
+pub mod misere;
 mod number;
 mod period;
 mod play;
@@ -84,4 +86,6 @@ mod manual {
     struct OwnGames;
     #[doc = include_str!("../docs/periods.md")]
     struct Periods;
+    #[doc = include_str!("../docs/misere.md")]
+    struct Misere;
 }

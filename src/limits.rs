@@ -28,6 +28,12 @@ pub(crate) const AUTOMATON_STEPS: usize = 1 << 25;
 pub(crate) const AUTOMATON_TEMPLATES: usize = 1 << 21;
 /// With a saltus or in a caller's game, rare values are sought among the values below this, since each of them has to be counted.
 pub(crate) const RISING_VALUES: u64 = 1 << 20;
+/// The levels of a misère quotient. Its recursion is that deep, at under a kilobyte of stack for each.
+pub(crate) const MISERE_LEVELS: usize = 500;
+/// Sums of canonical forms, for genera.
+pub(crate) const FORM_SUMS: usize = 1 << 23;
+/// Sums, positions, and the moves of all positions, in a misère search.
+pub(crate) const SEARCHED_SUMS: usize = 1 << 22;
 /// Bytes in a certificate.
 #[cfg(feature = "serde")]
 pub(crate) const CERTIFICATE_BYTES: u64 = 64 << 20;

@@ -8,9 +8,11 @@ mod programs;
 
 use std::env;
 use std::error::Error;
+use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use grundy::grid::{GrundyGrid, Rules};
+use grundy::misere::{Genera, Quotient};
 use grundy::stream::Stream;
 use grundy::variants::{ByValue, Splits};
 use grundy::{Game, GrundyTable, Heap, Nondivisor, Octal, Options, Ruleset, Subtraction, Zeros};
@@ -116,6 +118,9 @@ fn main() -> Outcome<()> {
         statistics_row("sub:squares", 1 << 22, "Squares, values to 2^22")?;
         zeros_row()?;
     }
+    if wanted("misere") {
+        misere()?;
+    }
     if wanted("scaling") {
         println!(
             "\n| Work | Heaps | Time, s | Ten times the heaps, s | Ratio | Two threads, s |\n|---|---|---|---|---|---|"
@@ -180,6 +185,44 @@ fn own_games() -> Outcome<()> {
     };
     row("Wythoff's game on 3,000 × 3,000", || Ok(timed(|| baselines::wythoff(3_000), checksum)), ours)
         .map(drop)
+}
+
+/// Each with all that the command prints, and checked by its order or its normal values.
+fn misere() -> Outcome<()> {
+    println!("\n| Misère work | Result | Time, s |\n|---|---|---|");
+    for (rule, last, order) in [
+        ("0.644", 10_000, 172),
+        ("0.07", 33, 638),
+        ("0.26", 60, 420),
+        ("0.74", 15, 23_410),
+        ("0.07", 34, 638),
+    ] {
+        let [time] = best_times(|| {
+            let (started, quotient) =
+                (Instant::now(), Quotient::solve(rule.parse::<Octal>()?, last + 1, &Options::new())?);
+            let elements =
+                quotient.p_portion().chain((0..quotient.heaps()).filter_map(|heap| quotient.pretend(heap)));
+            black_box((
+                quotient.presentation(),
+                elements.map(|element| element.to_string()).collect::<Vec<_>>(),
+            ));
+            if quotient.order() == order {
+                Ok([started.elapsed()])
+            } else {
+                Err(format!("{rule}: the order differs").into())
+            }
+        })?;
+        println!("| Quotient of {rule} to heap {last} | Order {order} | {time:.3} |");
+    }
+    let game: Octal = "0.07".parse()?;
+    let values = GrundyTable::new(&game, 101)?;
+    let [time] = best_times(|| {
+        let (started, genera) = (Instant::now(), Genera::new(&game, 101, &Options::new())?);
+        let agree = genera.iter().map(|(genus, _)| genus.normal_value()).eq(values.values());
+        if agree { Ok([started.elapsed()]) } else { Err("the genera's normal values differ".into()) }
+    })?;
+    println!("| Genera of 0.07 to heap 100 | | {time:.3} |");
+    Ok(())
 }
 
 /// Rules with thousands of values, against the generic engine.

@@ -84,6 +84,11 @@ pub(crate) fn of_shape(spec: &Spec, shape: Shape) -> Option<Proof> {
     Some(Hypotheses::of(spec)?.proof(shape))
 }
 
+/// The period of any terms that the options' terms decide, such as the classes of a misère quotient.
+pub(crate) fn of_terms(spec: &Spec, terms: &[u32]) -> Option<Proof> {
+    Hypotheses::of(spec)?.prove(terms.len(), |heap| terms[heap])
+}
+
 /// The period of the values.
 pub(crate) fn of_values(spec: &Spec, cells: &Cells, memo: &Memo) -> Option<Proof> {
     match spec {

@@ -45,7 +45,8 @@ impl<P: Clone> Move<P> {
         before.chain(&self.to).chain(after).cloned().collect()
     }
 
-    pub(crate) fn map<Q>(self, convert: impl Fn(P) -> Q) -> Move<Q> {
+    /// The same move in another type of position.
+    pub fn map<Q>(self, convert: impl Fn(P) -> Q) -> Move<Q> {
         Move {
             index: self.index,
             from: convert(self.from),

@@ -48,7 +48,7 @@ impl Player<'_> {
         target: &BigUint,
         quota: &mut Quota,
     ) -> Result<Vec<Vec<BigUint>>> {
-        let mut options = Listed { found: BTreeSet::new(), quota, bytes: heap.bits().div_ceil(8) as usize };
+        let mut options = Listed::new(heap, quota);
         let shape = self.proof.shape;
         match (self.spec, u64::try_from(target)) {
             (Spec::Code(code), _) if shape.saltus > 0 && *heap > shape.preperiod.into() => {
@@ -56,7 +56,14 @@ impl Player<'_> {
                 through_automaton::add_options((code, self.cells, shape), heap, values, &mut options)?
             }
             (Spec::AllBut(excluded), _) => self.add_all_but_options(excluded, heap, target, &mut options)?,
-            (_, Ok(target)) => self.add_periodic_options(heap, target, &mut options)?,
+            (_, Ok(target)) => {
+                let game = Ruleset::from_spec(self.spec.clone()).expect("only a built-in game has a proof");
+                let value_of =
+                    |part: u64| shape.value(self.cells, part).expect("a saltus plays no part here");
+                let options_of =
+                    |heap: u64, quota: &mut Quota| heap_options(&game, heap, target, quota, value_of);
+                return periodic_options(self.spec, self.proof, heap, quota, options_of);
+            }
             _ => {}
         }
         Ok(options.found.into_iter().collect())
@@ -84,61 +91,69 @@ impl Player<'_> {
             .filter(is_allowed)
             .try_for_each(|left| options.add(if left == BigUint::ZERO { vec![] } else { vec![left] }))
     }
+}
 
-    fn add_periodic_options(&self, heap: &BigUint, target: u64, options: &mut Listed<'_>) -> Result<()> {
-        let game = Ruleset::from_spec(self.spec.clone()).expect("only a built-in game has a proof");
-        let shape = self.proof.shape;
-        let codes = self.spec.codes();
-        let code = codes.get(low_word(&(heap % codes.len().max(1))) as usize);
-        let repeating = code.filter(|code| !code.repeating.is_empty());
-        let period = shape.period.lcm(&self.spec.cycle()) as u64;
-        let (start, first_repeating) =
-            (shape.preperiod.max(1) as u64, repeating.map_or(u64::MAX, |code| code.digits.len() as u64));
-        let value_of = |part: u64| shape.value(self.cells, part).expect("a saltus plays no part here");
-        let in_first_cycle =
-            |number: u64, start: u64| number.checked_sub(start).map_or(number, |past| start + past % period);
-        // From here on, each option has a part in the periodic range or a repeating digit, and every kind of option occurs.
-        let least = BigUint::from(self.proof.heaps as u64 + 1);
-        let cycles = if *heap > least { (heap - &least) / period } else { BigUint::ZERO };
-        let stand_in = low_word(&(heap - &cycles * period));
+/// A heap's wanted options under a plain period. `options_of` lists those of a heap that is not huge, and may want an option
+/// only by its parts' places in the period.
+pub(crate) fn periodic_options(
+    spec: &Spec,
+    proof: Proof,
+    heap: &BigUint,
+    quota: &mut Quota,
+    options_of: impl Fn(u64, &mut Quota) -> Result<BTreeSet<Vec<u64>>>,
+) -> Result<Vec<Vec<BigUint>>> {
+    let mut listed = Listed::new(heap, quota);
+    let options = &mut listed;
+    let shape = proof.shape;
+    let codes = spec.codes();
+    let code = codes.get(low_word(&(heap % codes.len().max(1))) as usize);
+    let repeating = code.filter(|code| !code.repeating.is_empty());
+    let period = shape.period.lcm(&spec.cycle()) as u64;
+    let (start, first_repeating) =
+        (shape.preperiod.max(1) as u64, repeating.map_or(u64::MAX, |code| code.digits.len() as u64));
+    let in_first_cycle =
+        |number: u64, start: u64| number.checked_sub(start).map_or(number, |past| start + past % period);
+    // From here on, each option has a part in the periodic range or a repeating digit, and every kind of option occurs.
+    let least = BigUint::from(proof.heaps as u64 + 1);
+    let cycles = if *heap > least { (heap - &least) / period } else { BigUint::ZERO };
+    let stand_in = low_word(&(heap - &cycles * period));
 
-        let mut kinds = BTreeSet::new();
-        // The stand-in has no more options than the heap, so it fails the quota only if the heap would.
-        for parts in heap_options(&game, stand_in, target, &mut options.quota.clone(), value_of)? {
-            if cycles == BigUint::ZERO || !options.quota.wants_all() {
-                let mut parts: Vec<BigUint> = parts.into_iter().map(BigUint::from).collect();
-                let largest = parts.last_mut().filter(|largest| **largest >= start.into());
-                largest.into_iter().for_each(|largest| *largest += &cycles * period);
+    let mut kinds = BTreeSet::new();
+    // The stand-in has no more options than the heap, so it fails the quota only if the heap would.
+    for parts in options_of(stand_in, &mut options.quota.clone())? {
+        if cycles == BigUint::ZERO || !options.quota.wants_all() {
+            let mut parts: Vec<BigUint> = parts.into_iter().map(BigUint::from).collect();
+            let largest = parts.last_mut().filter(|largest| **largest >= start.into());
+            largest.into_iter().for_each(|largest| *largest += &cycles * period);
+            options.add(parts)?;
+            continue;
+        }
+        // Options whose parts and tokens taken agree up to whole periods are of one kind.
+        let taken = in_first_cycle(stand_in - parts.iter().sum::<u64>(), first_repeating);
+        let mut kind: Vec<u64> = parts.into_iter().map(|part| in_first_cycle(part, start)).collect();
+        kind.sort_unstable();
+        if kinds.insert((taken, kind.clone())) {
+            let spare = (heap - taken - kind.iter().sum::<u64>()) / period;
+            let unequal = code.is_some_and(|code| code.digit(taken as usize).unequal);
+            let fixed = kind.partition_point(|&part| part < start);
+            let parts: Vec<BigUint> = kind.into_iter().map(BigUint::from).collect();
+            if taken < first_repeating {
+                share(parts, fixed, spare, period, unequal, options)?;
+            } else if fixed == parts.len() {
                 options.add(parts)?;
-                continue;
-            }
-            // Options whose parts and tokens taken agree up to whole periods are of one kind.
-            let taken = in_first_cycle(stand_in - parts.iter().sum::<u64>(), first_repeating);
-            let mut kind: Vec<u64> = parts.into_iter().map(|part| in_first_cycle(part, start)).collect();
-            kind.sort_unstable();
-            if kinds.insert((taken, kind.clone())) {
-                let spare = (heap - taken - kind.iter().sum::<u64>()) / period;
-                let unequal = code.is_some_and(|code| code.digit(taken as usize).unequal);
-                let fixed = kind.partition_point(|&part| part < start);
-                let parts: Vec<BigUint> = kind.into_iter().map(BigUint::from).collect();
-                if taken < first_repeating {
-                    share(parts, fixed, spare, period, unequal, options)?;
-                } else if fixed == parts.len() {
-                    options.add(parts)?;
-                } else {
-                    // The move may take any number of the periods too.
-                    let most = usize::try_from(&spare)
-                        .ok()
-                        .filter(|&most| most <= LISTED_MOVES + 1)
-                        .ok_or_else(too_many_moves)?;
-                    (0..=most).try_for_each(|kept| {
-                        share(parts.clone(), fixed, kept.into(), period, unequal, options)
-                    })?;
-                }
+            } else {
+                // The move may take any number of the periods too.
+                let most = usize::try_from(&spare)
+                    .ok()
+                    .filter(|&most| most <= LISTED_MOVES + 1)
+                    .ok_or_else(too_many_moves)?;
+                (0..=most).try_for_each(|kept| {
+                    share(parts.clone(), fixed, kept.into(), period, unequal, options)
+                })?;
             }
         }
-        Ok(())
     }
+    Ok(listed.found.into_iter().collect())
 }
 
 /// The distinct options found for one heap, which takes `bytes`.
@@ -148,7 +163,11 @@ pub(super) struct Listed<'a> {
     bytes: usize,
 }
 
-impl Listed<'_> {
+impl<'a> Listed<'a> {
+    fn new(heap: &BigUint, quota: &'a mut Quota) -> Self {
+        Self { found: BTreeSet::new(), quota, bytes: heap.bits().div_ceil(8) as usize }
+    }
+
     pub(super) fn add(&mut self, parts: Vec<BigUint>) -> Result<()> {
         let count = parts.len();
         if !self.quota.is_met() && self.found.insert(parts) {

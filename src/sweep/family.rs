@@ -259,7 +259,7 @@ impl FromStr for Family {
                 Err("a family with letters needs their maximum".to_owned())
             }
             None if pattern_size(text) > FAMILY_RULES => Err(too_large()),
-            None if text.contains(':') && text.contains(['?', 'x', 'X']) => {
+            None if seed::split(text).is_some() || text.starts_with("residue:") => {
                 spelling::parse(&fill(text, 0))?;
                 Ok(Source::Pattern(text.to_owned()))
             }

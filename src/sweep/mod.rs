@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap};
 use crate::games::Ruleset;
+use crate::misere::{Limits, Quotient, Record};
 use crate::number::natural::Natural;
 use crate::period::report::PeriodReport;
 use crate::run::options::Options;
@@ -91,6 +92,30 @@ impl Sweep {
         in_order::run(rules, options, |rule, options| solve(rule, len, outcomes, options), receive)
     }
 
+    /// The same for each game's misère quotient, as from [`Quotient::solve_within`]. [`outcomes`](Self::outcomes) changes nothing.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn run_misere(
+        self,
+        limits: Limits,
+        options: &Options,
+        receive: impl FnMut(Record) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let Self { family, len, .. } = self;
+        let solve = |text: String, options: &Options| {
+            let (rule, game, file, omitted) = resolve(text);
+            let quotient = game.and_then(|game| Quotient::solve_within(game, len, limits, options));
+            Record { rule, overview: quotient.map(|quotient| quotient.overview()), file, omitted }
+        };
+        in_order::run(
+            Items { total: family.remaining(), source: family, bytes: String::len },
+            options,
+            solve,
+            receive,
+        )
+    }
+
     /// Hands each game's table of heaps `0..len` to `inspect`, one game to a thread, and returns the results in the
     /// games' order. The games may be your own. A memory limit applies to each.
     ///
@@ -132,14 +157,19 @@ impl Sweep {
     }
 }
 
-fn solve(rule: String, len: u64, outcomes: bool, options: &Options) -> SweepRecord {
-    let file = Ruleset::file_in(&rule).map(Path::to_owned);
-    let (rule, standard, omitted, findings) = match Ruleset::resolve_with_omissions(&rule) {
-        Ok((game, omitted)) => {
-            (game.to_string(), game.standard_form(), omitted, search(game, len, outcomes, options))
-        }
-        Err(error) => (rule, None, Vec::new(), Err(error)),
-    };
+/// The rule as a record gives it, its game, the file of its set, and the numbers that were left out of that.
+fn resolve(text: String) -> (String, Result<Ruleset>, Option<PathBuf>, Vec<Natural>) {
+    let file = Ruleset::file_in(&text).map(Path::to_owned);
+    match Ruleset::resolve_with_omissions(&text) {
+        Ok((game, omitted)) => (game.to_string(), Ok(game), file, omitted),
+        Err(error) => (text, Err(error), file, Vec::new()),
+    }
+}
+
+fn solve(text: String, len: u64, outcomes: bool, options: &Options) -> SweepRecord {
+    let (rule, game, file, omitted) = resolve(text);
+    let standard = game.as_ref().ok().and_then(Ruleset::standard_form);
+    let findings = game.and_then(|game| search(game, len, outcomes, options));
     let (summary, rare) = findings.as_ref().map_or((None, None), |&(_, summary, rare)| (Some(summary), rare));
     SweepRecord { rule, report: findings.map(|(report, ..)| report), file, omitted, summary, rare, standard }
 }

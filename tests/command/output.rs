@@ -215,3 +215,24 @@ fn a_period_says_when_the_automaton_refuted_it_or_gave_up() {
     assert!(shell.stdout("grundy period 0.7B8 --to 1900").contains("The automaton gave up"));
     shell.fails("grundy table '4.[3]' --from 2^64-2 --to 2^64-1", 1, "the value of a heap is over the limit");
 }
+
+#[test]
+fn a_misere_move_falls_back_on_a_search_and_says_when_neither_reaches() {
+    let shell = Shell::new();
+    for limit in ["--max-row 1", "--to 3"] {
+        assert_eq!(
+            shell.stdout(&format!("grundy misere move 0.77 9 12 --all {limit}")),
+            shell.stdout("grundy misere move 0.77 9 12 --all")
+        );
+    }
+    assert!(shell.stdout("grundy misere move 0.07 1 1").contains("has no move, and so wins"));
+    shell.fails("grundy misere move 0.07 1e30", 1, "known only up to heap 33");
+    shell.fails("grundy misere move 0.07 1e6 --memory-limit 50MB", 1, "--max-row");
+    shell.fails("grundy misere genus sub:2,3/seed:0 --to 9", 2, "only by its value");
+    shell.fails("grundy sweep 0.? --to 9 --max-row 9", 2, "--misere");
+    assert!(
+        shell
+            .stdout("echo =bad | grundy sweep @- --to 9 --misere --format csv")
+            .contains("\n\"'=bad\",error,,,,,,,\"")
+    );
+}

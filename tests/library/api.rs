@@ -388,6 +388,7 @@ fn variants_grids_and_the_field_have_their_signatures() {
     let _ = |found: Move<u64>| -> Nimber { found.to_value };
     let _: fn(Seeded) -> Ruleset = Ruleset::Seeded;
     let _: fn(ByResidue) -> Ruleset = Ruleset::ByResidue;
+    let _: fn(&ByResidue) -> Vec<Ruleset> = ByResidue::codes;
 
     let _: fn(&ProvedPeriod, &Options) -> Result<Expansion> = ProvedPeriod::expansion;
     let _: [fn(&Expansion) -> u64; 2] = [Expansion::preperiod, Expansion::period];
@@ -416,4 +417,64 @@ fn variants_grids_and_the_field_have_their_signatures() {
     let _: [fn(Nimber) -> Nimber; 1] = [Nimber::sqrt];
     let _: (fn(Nimber, u64) -> Nimber, fn(Nimber) -> Option<Nimber>) = (Nimber::pow, Nimber::inverse);
     let _: (fn(Nimber, Nimber) -> Option<Nimber>, Nimber) = (Nimber::checked_div, Nimber::ONE);
+}
+
+#[test]
+fn misere_play_has_its_signatures() {
+    use grundy::misere::{Element, Genera, Genus, Limit, Limits, Outcome, Overview, Record, Status};
+    type Quotient = grundy::misere::Quotient<Ruleset>;
+    type Search = grundy::misere::Search<Ruleset>;
+
+    implement!(Quotient, Genera, Genus: Clone + Debug + Send + Sync);
+    implement!(Search, Record: Debug + Send + Sync);
+    implement!(Outcome, Limit, Limits, Status, Overview, Element<'static>: Copy + Debug + Eq + Hash);
+    implement!(Outcome, Limit, Genus, Element<'static>: Display);
+    implement!(Genus: FromStr + Eq + Hash);
+    let _: fn(Ruleset, u64, &Options) -> Result<Quotient> = Quotient::solve;
+    let _: fn(Ruleset, u64, Limits, &Options) -> Result<Quotient> = Quotient::solve_within;
+    let _: (fn() -> Limits, [fn(Limits, u64) -> Limits; 2]) = (Limits::new, [Limits::row, Limits::nodes]);
+    let _: [fn(&Quotient) -> u64; 2] = [Quotient::heaps, Quotient::order];
+    let _: (fn(&Quotient) -> Status, fn(&Quotient) -> Overview) = (Quotient::status, Quotient::overview);
+    let _: (fn(&Quotient) -> &Ruleset, fn(&Quotient) -> String) = (Quotient::game, Quotient::presentation);
+    let _: fn(&Quotient) -> &[(u64, u64)] = Quotient::growth;
+    let _: fn(&Quotient, u64) -> Option<Element<'_>> = Quotient::pretend;
+    let _ = |quotient: &Quotient| -> Vec<Outcome> {
+        quotient.elements().zip(quotient.p_portion()).map(|(x, y)| (x * y).outcome()).collect()
+    };
+    let _: fn(&Quotient, &[u64]) -> Result<Outcome> = Quotient::outcome;
+    let _: fn(&Quotient, &[u64]) -> Result<Option<Move<u64>>> = Quotient::winning_move;
+    let _: fn(&Quotient, &[u64]) -> Result<Vec<Move<u64>>> = Quotient::winning_moves;
+    let _: fn(&Quotient, &[Natural]) -> Result<Outcome> = Quotient::large_outcome;
+    let _: fn(&Quotient, &[Natural]) -> Result<Option<Move<Natural>>> = Quotient::large_winning_move;
+    let _: fn(&Quotient, &[Natural], &Options) -> Result<Vec<Move<Natural>>> = Quotient::large_winning_moves;
+    let _ = |Overview { status, heaps, order, p_size, .. }| -> [u64; 3] {
+        if let Status::Solved { preperiod, period, .. } = status {
+            [preperiod, period, 0]
+        } else {
+            [heaps, order, p_size]
+        }
+    };
+    let _ = (Status::Partial, [Limit::Row, Limit::Nodes, Limit::Levels, Limit::Memory].map(Status::Limit));
+    let _ = [Outcome::Previous, Outcome::Next];
+
+    let _: fn(Ruleset, u64, &Options) -> Result<Genera> = Genera::new;
+    let _: (fn(&Genera, u64) -> Option<&Genus>, fn(&Genera, u64) -> Option<bool>) =
+        (Genera::get, Genera::is_tame);
+    let _ = |genera: &Genera| -> Vec<(Nimber, u64, u64, bool)> {
+        genera
+            .iter()
+            .map(|(genus, is_tame)| (genus.normal_value(), genus.misere_value(), genus.with_twos(1), is_tame))
+            .collect()
+    };
+
+    let _: (fn(Ruleset) -> Search, fn(Ruleset, &Options) -> Search) = (Search::new, Search::with_options);
+    let _: fn(&mut Search, &[u64]) -> Result<Outcome> = Search::outcome;
+    let _: fn(&mut Search, &[u64]) -> Result<Option<Move<u64>>> = Search::winning_move;
+    let _: fn(&mut Search, &[u64]) -> Result<Vec<Move<u64>>> = Search::winning_moves;
+    let _: fn(Move<u64>, fn(u64) -> Natural) -> Move<Natural> = Move::map;
+
+    let _: fn(Sweep, Limits, &Options, fn(Record) -> ControlFlow<()>) -> Result<()> = Sweep::run_misere;
+    let _ = |Record { rule, overview, file, omitted, .. }| -> (String, Result<Overview>, Option<PathBuf>, Vec<Natural>) {
+        (rule, overview, file, omitted)
+    };
 }

@@ -12,6 +12,7 @@ mod files;
 mod grids;
 mod layers;
 mod maps;
+mod misere;
 mod moves;
 mod nimbers;
 mod own_games;

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use grundy::{Family, Ruleset};
 
 use crate::failure::{Failure, Outcome};
-use crate::record::{self, CSV_HEADER};
+use crate::record;
 
 pub const SUFFIX: &str = ".partial";
 
 /// How the name of such a file starts. A record does not say which question it answers, so the name does.
-pub fn prefix(output_name: &str, to: u64, outcomes: bool) -> String {
-    format!("{output_name}.{}-to-{to}.", if outcomes { "outcomes" } else { "values" })
+pub fn prefix(output_name: &str, question: &str, to: u64) -> String {
+    format!("{output_name}.{question}-to-{to}.")
 }
 
 /// The longest file that another run with the same question left beside `own`.
@@ -26,12 +26,13 @@ pub fn earlier(own: &Path) -> io::Result<Option<PathBuf>> {
     Ok(others.max_by_key(|path| path.metadata().map_or(0, |file| file.len())))
 }
 
-/// Copies the whole records of `earlier` to `own`, and takes their rules from the family. Returns their number.
-pub fn copy(earlier: &Path, own: &File, family: &mut Family, is_csv: bool) -> Outcome<u64> {
+/// Copies the whole records of `earlier` to `own`, and takes their rules from the family. Returns their number. Only
+/// CSV has a header.
+pub fn copy(earlier: &Path, own: &File, family: &mut Family, header: &str) -> Outcome<u64> {
     let failed =
         |cause: io::Error| Failure::run(format!("cannot resume from {}: {cause}", earlier.display()));
     let (mut source, mut copy) = (BufReader::new(File::open(earlier).map_err(failed)?), BufWriter::new(own));
-    let (mut line, mut lines) = (Vec::new(), 0);
+    let (mut line, mut lines, is_csv) = (Vec::new(), 0, !header.is_empty());
     // A crash may leave half a line, or zeros where lines should be.
     while source.read_until(b'\n', &mut line).map_err(failed)? > 0
         && line.ends_with(b"\n")
@@ -40,7 +41,7 @@ pub fn copy(earlier: &Path, own: &File, family: &mut Family, is_csv: bool) -> Ou
         lines += 1;
         let is_header = is_csv && lines == 1;
         let opening = match is_header {
-            true => Some(CSV_HEADER.to_owned()),
+            true => Some(header.to_owned()),
             false => family.next().transpose().map_err(Failure::input)?.map(|rule| {
                 record::opening(&Ruleset::resolve(&rule).map_or(rule, |game| game.to_string()), is_csv)
             }),

@@ -2,14 +2,61 @@
 
 use std::io::{self, Write};
 
+use std::path::Path;
+
 use csv::{QuoteStyle, WriterBuilder};
-use grundy::{Nimber, Pattern, SweepRecord, Theorem};
+use grundy::misere;
+use grundy::{Natural, Nimber, Pattern, SweepRecord, Theorem};
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::output::write_json;
 
 pub const CSV_HEADER: &str = "rule,status,preperiod,period,saltus,exception_count,exceptions,heaps,error,\
     theorem,max,max_at,rare_count,last_rare,standard,shift\n";
+
+pub const MISERE_CSV_HEADER: &str = "rule,status,upto,order,p_size,preperiod,period,limit,error\n";
+
+/// A rule's result under either play.
+pub trait Record: Serialize {
+    /// The file of its set, and the numbers that were left out of that.
+    fn source(&self) -> (Option<&Path>, &[Natural]);
+    fn is_error(&self) -> bool;
+    fn row(&self) -> impl Serialize;
+}
+
+impl Record for SweepRecord {
+    fn source(&self) -> (Option<&Path>, &[Natural]) {
+        (self.file.as_deref(), &self.omitted)
+    }
+
+    fn is_error(&self) -> bool {
+        self.report.is_err()
+    }
+
+    fn row(&self) -> impl Serialize {
+        Row::new(self)
+    }
+}
+
+impl Record for misere::Record {
+    fn source(&self) -> (Option<&Path>, &[Natural]) {
+        (self.file.as_deref(), &self.omitted)
+    }
+
+    fn is_error(&self) -> bool {
+        self.overview.is_err()
+    }
+
+    fn row(&self) -> impl Serialize {
+        let fields = serde_json::json!(self);
+        let cell = |column: &str| match &fields[column] {
+            Value::String(text) if ["rule", "error"].contains(&column) => csv_text(text).into(),
+            other => other.clone(),
+        };
+        MISERE_CSV_HEADER.trim_end().split(',').map(cell).collect::<Vec<Value>>()
+    }
+}
 
 pub enum Records<'a> {
     Json(&'a mut dyn Write),
@@ -47,15 +94,13 @@ impl<'a> Records<'a> {
         ))
     }
 
-    pub fn write(&mut self, record: &SweepRecord) -> io::Result<()> {
+    pub fn write(&mut self, record: &impl Record) -> io::Result<()> {
         match self {
             Self::Json(writer) => write_json(writer, record),
-            Self::Csv(writer) => {
-                writer.serialize(Row::new(record)).map_err(|error| match error.into_kind() {
-                    csv::ErrorKind::Io(cause) => cause,
-                    other => unreachable!("a row is flat: {other:?}"),
-                })
-            }
+            Self::Csv(writer) => writer.serialize(record.row()).map_err(|error| match error.into_kind() {
+                csv::ErrorKind::Io(cause) => cause,
+                other => unreachable!("a row is flat: {other:?}"),
+            }),
         }
     }
 
@@ -98,7 +143,7 @@ impl Row {
 
 /// How the record of this rule starts.
 pub fn opening(rule: &str, is_csv: bool) -> String {
-    if is_csv { csv_text(rule) + "," } else { format!(r#"{{"rule":{},"#, serde_json::Value::from(rule)) }
+    if is_csv { csv_text(rule) + "," } else { format!(r#"{{"rule":{},"#, Value::from(rule)) }
 }
 
 /// One quoted cell. An apostrophe goes before anything that a spreadsheet would run as a formula.

@@ -98,11 +98,15 @@ impl Run {
 
     /// The subject's game, which is to answer for these `heaps` and any within `u64`.
     pub fn game(&self, subject: &Subject, heaps: &[Natural]) -> Outcome<Ruleset> {
-        let (game, omitted) = Ruleset::resolve_with_omissions(&subject.rule).map_err(Failure::input)?;
-        if game.to_string() != subject.rule {
+        self.named_game(&subject.rule, heaps)
+    }
+
+    pub fn named_game(&self, rule: &str, heaps: &[Natural]) -> Outcome<Ruleset> {
+        let (game, omitted) = Ruleset::resolve_with_omissions(rule).map_err(Failure::input)?;
+        if game.to_string() != rule {
             self.note(format_args!("rule: {}", shortened(&game)));
         }
-        self.note_omissions(Ruleset::file_in(&subject.rule), &omitted);
+        self.note_omissions(Ruleset::file_in(rule), &omitted);
         match omitted.iter().find(|member| member.to_u64().is_none()) {
             Some(member) if heaps.iter().any(|heap| heap >= member) => Err(Failure::call(format!(
                 "a heap is large enough for the member {}, which is over the limit of {}",

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves, Seal};
-use crate::games::TakeAndBreak;
 use crate::games::spelling::{code, parse_family};
 use crate::games::take_and_break::moves_of;
+use crate::games::{Ruleset, TakeAndBreak};
 use crate::spec::{Code, Spec};
 
 /// A game with m finite codes, of which heap n moves by the one at index n mod m. It is spelt `residue:0.777,0.77`.
@@ -19,7 +19,7 @@ use crate::spec::{Code, Spec};
 /// // Kayles, in which three may be taken only from an even heap.
 /// let game = ByResidue::new(["0.777".parse::<Octal>()?, "0.77".parse()?])?;
 /// assert_eq!(game.to_string(), "residue:0.777,0.77");
-/// println!("{:?}", ProvedPeriod::find(game, 10_000)?);
+/// assert_eq!(ProvedPeriod::find(game, 20_000)?.unwrap().period(), 252);
 /// # Ok::<(), grundy::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -34,6 +34,11 @@ impl ByResidue {
         code::residues(codes.into_iter().map(|game| Ok(game.into().0)))
             .map(Self)
             .map_err(|reason| Error::rule("residue:…", reason))
+    }
+
+    /// The code of each residue, for the least modulus.
+    pub fn codes(&self) -> Vec<Ruleset> {
+        self.0.iter().map(|code| TakeAndBreak(code.clone()).into()).collect()
     }
 }
 

@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod games;
 mod info;
+mod misere;
 mod moves;
 mod period;
 mod plot;
@@ -47,6 +48,9 @@ pub enum Command {
     /// Draw the values, their histogram or their records
     #[command(after_help = "Example:\n  grundy plot sub:squares --to 1e5 -o squares.png")]
     Plot(plot::Arguments),
+    /// Play so that the last move loses: genus, quotient, move
+    #[command(after_help = "Example:\n  grundy misere move Kayles 25 1e18")]
+    Misere(misere::Arguments),
     /// Describe a game: its moves, names, standard form and theorems
     #[command(after_help = "Example:\n  grundy info 0.07")]
     Info(info::Arguments),
@@ -70,6 +74,7 @@ impl Command {
             Self::Check(arguments) => arguments.run(run),
             Self::Sweep(arguments) => arguments.run(run),
             Self::Plot(arguments) => arguments.run(run),
+            Self::Misere(arguments) => arguments.run(run),
             Self::Info(arguments) => arguments.run(run),
             Self::Games(arguments) => arguments.run(),
             Self::Completions(arguments) => arguments.run(),

@@ -66,7 +66,7 @@ struct Answer<'a> {
     moves: &'a [Move<Natural>],
 }
 
-fn as_numbers_and_text<S: Serializer>(moves: &[Move<Natural>], serializer: S) -> Result<S::Ok, S::Error> {
+pub fn as_numbers_and_text<S: Serializer>(moves: &[Move<Natural>], serializer: S) -> Result<S::Ok, S::Error> {
     #[derive(Serialize)]
     struct Fields<'a> {
         index: usize,
@@ -93,6 +93,10 @@ fn describe(writer: &mut dyn Write, value: &Natural, moves: &[Move<Natural>]) ->
         "The value is {value}, so the player to move {}.",
         if moves.is_empty() { "loses" } else { "wins" }
     )?;
+    write_moves(writer, moves)
+}
+
+pub fn write_moves(writer: &mut dyn Write, moves: &[Move<Natural>]) -> io::Result<()> {
     for Move { from, to, to_value, .. } in moves {
         match (to.len(), to_value.0) {
             (0, 0) => write!(writer, "{from} → nothing")?,

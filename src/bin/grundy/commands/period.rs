@@ -22,7 +22,8 @@ const WIDEST_ROW: u64 = 100;
 pub struct Arguments {
     #[command(flatten)]
     subject: Subject,
-    /// The last heap to compute, if no proof comes sooner [default: 1e6, or 5000 for a code that is not octal]
+    /// The last heap to compute, if no proof comes sooner [default: 1e6; 50000 for octal codes by residue, and
+    /// 5000 for other codes that are not octal]
     #[arg(long, value_name = "N", value_parser = arguments::count)]
     to: Option<u64>,
     /// Find the period of wins and losses, not of values
@@ -76,8 +77,13 @@ impl Arguments {
     }
 
     fn len(&self, game: &Ruleset) -> u64 {
-        let default =
-            if matches!(game, Ruleset::TakeAndBreak(_) | Ruleset::ByResidue(_)) { 5_000 } else { 1_000_000 };
+        let default = match game {
+            Ruleset::ByResidue(game) if game.codes().iter().all(|code| matches!(code, Ruleset::Octal(_))) => {
+                50_000
+            }
+            Ruleset::TakeAndBreak(_) | Ruleset::ByResidue(_) => 5_000,
+            _ => 1_000_000,
+        };
         self.to.unwrap_or(default).saturating_add(1)
     }
 

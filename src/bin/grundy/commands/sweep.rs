@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::{Args, ValueEnum};
-use grundy::{Error, Family, Sweep, SweepRecord};
+use grundy::{Error, Family, Options, Sweep};
 
+use super::misere::Effort;
 use crate::failure::{Failure, Outcome};
 use crate::output::{Output, extension};
-use crate::record::{CSV_HEADER, Records};
+use crate::record::{CSV_HEADER, MISERE_CSV_HEADER, Record, Records};
 use crate::run::Run;
 use crate::signals::{self, Leftover};
 use crate::{arguments, partial, target};
@@ -39,6 +40,11 @@ pub struct Arguments {
     /// Find the periods of wins and losses, not of values
     #[arg(long)]
     outcomes: bool,
+    /// Find each game's misère quotient
+    #[arg(long, conflicts_with = "outcomes")]
+    misere: bool,
+    #[command(flatten)]
+    effort: Effort,
     /// [default: jsonl, or csv if the output's extension says so]
     #[arg(long)]
     format: Option<Format>,
@@ -62,7 +68,14 @@ enum Format {
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
         let mut family = self.family()?;
-        let name = |output: &str| (partial::prefix(output, self.to, self.outcomes), partial::SUFFIX);
+        let question = match (self.misere, self.effort.label()) {
+            (true, label) => format!("misere{label}"),
+            (false, label) if label.is_empty() => {
+                if self.outcomes { "outcomes" } else { "values" }.to_owned()
+            }
+            (false, _) => return Err(Failure::call("--max-row and --max-nodes go with --misere")),
+        };
+        let name = |output: &str| (partial::prefix(output, &question, self.to), partial::SUFFIX);
         let mut output = Output::open_as(self.output.as_deref(), name)?;
         let Output::Staged(scratch, path) = &mut output else {
             if self.resume {
@@ -71,10 +84,10 @@ impl Arguments {
             return self.sweep(run, family, output, &mut 0);
         };
         let failed = |cause: io::Error| Failure::output(path.display(), cause);
-        scratch.write_all(self.header()).map_err(failed)?;
+        scratch.write_all(self.header().as_bytes()).map_err(failed)?;
         let earlier =
             self.resume.then(|| partial::earlier(scratch.path())).transpose().map_err(failed)?.flatten();
-        let copy = |earlier: &PathBuf| partial::copy(earlier, scratch.as_file(), &mut family, self.is_csv());
+        let copy = |earlier: &PathBuf| partial::copy(earlier, scratch.as_file(), &mut family, self.header());
         let mut done = earlier.as_ref().map_or(Ok(0), copy)?;
         let kept = scratch.path().to_owned();
         let advice = format!(
@@ -88,7 +101,9 @@ impl Arguments {
             let _ = remove_file(earlier);
             run.note(format_args!("resuming after {done} rules"));
         } else if self.resume {
-            run.note("no stopped run with this output, --to and --outcomes was found; starting from the first rule");
+            run.note(
+                "no stopped run with this output and this question was found; starting from the first rule",
+            );
         }
         self.sweep(run, family, output, &mut done).map_err(|failure| {
             if done == 0 && remove_file(&kept).is_ok() { failure } else { failure.and(advice) }
@@ -99,8 +114,12 @@ impl Arguments {
         self.format.map_or(extension(self.output.as_deref()) == "csv", |format| format == Format::Csv)
     }
 
-    fn header(&self) -> &'static [u8] {
-        if self.is_csv() { CSV_HEADER.as_bytes() } else { b"" }
+    fn header(&self) -> &'static str {
+        match (self.is_csv(), self.misere) {
+            (false, _) => "",
+            (true, false) => CSV_HEADER,
+            (true, true) => MISERE_CSV_HEADER,
+        }
     }
 
     fn family(&self) -> Outcome<Family> {
@@ -131,12 +150,27 @@ impl Arguments {
     /// Adds the records that it writes to `done`.
     fn sweep(&self, run: &Run, family: Family, output: Output, done: &mut u64) -> Outcome {
         let sweep = Sweep::new(family, self.to.saturating_add(1));
+        if self.misere {
+            return self.write(run, output, done, |options, receive| {
+                sweep.run_misere(self.effort.limits(), options, receive)
+            });
+        }
         let sweep = if self.outcomes { sweep.outcomes() } else { sweep };
+        self.write(run, output, done, |options, receive| sweep.run(options, receive))
+    }
+
+    fn write<R: Record>(
+        &self,
+        run: &Run,
+        output: Output,
+        done: &mut u64,
+        sweep: impl FnOnce(&Options, &mut dyn FnMut(R) -> ControlFlow<()>) -> grundy::Result<()>,
+    ) -> Outcome {
         // Records on the terminal show progress by themselves.
         let unit = (!output.is_terminal()).then_some("rules");
         let has_header = matches!(output, Output::Staged(..));
         output.try_write(|writer| {
-            writer.write_all(if has_header { b"" } else { self.header() })?;
+            writer.write_all(if has_header { "" } else { self.header() }.as_bytes())?;
             let mut sink = Sink {
                 records: Records::new(writer, self.is_csv()),
                 started: Instant::now(),
@@ -145,13 +179,10 @@ impl Arguments {
             };
             let mut written = Ok(Ok(()));
             let outcome = run.with_options(unit, |options| {
-                sweep.run(options, |record| {
-                    run.note_omissions(record.file.as_deref(), &record.omitted);
-                    written = match target::spare(
-                        self.output.as_deref(),
-                        record.file.as_deref(),
-                        "a set in the list",
-                    ) {
+                sweep(options, &mut |record| {
+                    let (file, omitted) = record.source();
+                    run.note_omissions(file, omitted);
+                    written = match target::spare(self.output.as_deref(), file, "a set in the list") {
                         Ok(()) => sink.write(&record).map(Ok),
                         refused => Ok(refused),
                     };
@@ -181,8 +212,8 @@ struct Sink<'a> {
 }
 
 impl Sink<'_> {
-    fn write(&mut self, record: &SweepRecord) -> io::Result<()> {
-        self.errors += u64::from(record.report.is_err());
+    fn write(&mut self, record: &impl Record) -> io::Result<()> {
+        self.errors += u64::from(record.is_error());
         self.records.write(record)?;
         if (self.flushes as f64) < FLUSHES_PER_SECOND * (1.0 + self.started.elapsed().as_secs_f64()) {
             self.records.flush()?;

@@ -1,0 +1,70 @@
+//! A position's moves, by their parts. A value alone says too little under misère play.
+
+use crate::error::{Error, Result};
+use crate::game::{Game, Heap, HeapConversion, Moves, Seal};
+use crate::number::nimber::Nimber;
+
+struct Sink<F> {
+    visit: F,
+    has_value: bool,
+    has_enough: bool,
+}
+
+impl<P, F: FnMut(&[P]) -> bool> Moves<P> for Sink<F> {
+    #[inline]
+    fn to_sum(&mut self, parts: &[P]) {
+        self.has_enough = self.has_enough || !(self.visit)(parts);
+    }
+
+    fn to_value(&mut self, _: Nimber) {
+        self.has_value = true;
+    }
+
+    #[inline]
+    fn has_enough(&self, _: Seal) -> bool {
+        self.has_enough
+    }
+}
+
+/// Shows `visit` each move, for as long as it returns true.
+#[inline]
+pub(super) fn each_move<G: Game>(
+    game: &G,
+    from: &G::Position,
+    visit: impl FnMut(&[G::Position]) -> bool,
+) -> Result<()> {
+    let mut sink = Sink { visit, has_value: false, has_enough: false };
+    game.moves(from, &mut sink);
+    if sink.has_value {
+        return Err(Error::argument(
+            "misère play needs the parts of every move, but a seed or a rule gives one only by its value",
+        ));
+    }
+    Ok(())
+}
+
+/// The same for a heap, whose parts must be smaller.
+#[inline]
+pub(super) fn each_heap_move<G: Game<Position: Heap>>(
+    game: &G,
+    heap: usize,
+    mut visit: impl FnMut(&[G::Position]) -> bool,
+) -> Result<()> {
+    if heap as u64 > G::Position::LARGEST {
+        return Err(Error::LimitExceeded {
+            what: "a heap of this position type",
+            limit: G::Position::LARGEST,
+        });
+    }
+    let mut too_large = None;
+    each_move(game, &G::Position::narrow(heap as u64, Seal), |parts| {
+        too_large = parts.iter().map(|part| part.widen(Seal)).find(|&part| part >= heap as u64);
+        too_large.is_none() && visit(parts)
+    })?;
+    too_large.map_or(Ok(()), |part| Err(Error::MoveDoesNotShrink { heap: heap as u64, part }))
+}
+
+#[inline]
+pub(super) fn indices<H: Heap>(parts: &[H]) -> impl Iterator<Item = usize> {
+    parts.iter().map(|part| part.widen(Seal) as usize)
+}
