@@ -22,6 +22,11 @@ impl Budget {
         self.used
     }
 
+    /// `None` while there is no limit, and too little is used to look for one.
+    pub(super) fn left(&self) -> Option<u64> {
+        self.limit.map(|limit| limit.saturating_sub(self.used))
+    }
+
     /// Whether `needed` bytes in all would be within the limit.
     pub(crate) fn admit(&mut self, needed: u128) -> Result<()> {
         if self.limit.is_none() && needed > SMALL {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::thread::available_parallelism;
 use std::time::Instant;
 
+use super::budget::Budget;
 use super::progress::Progress;
 use crate::error::{Error, Result};
 use crate::limits::THREADS;
@@ -51,6 +52,25 @@ impl Options {
     pub fn memory_limit(mut self, bytes: u64) -> Self {
         self.memory_limit = Some(bytes);
         self
+    }
+
+    /// The same options, less so many bytes that you are about to allocate yourself, say for a copy of the values.
+    ///
+    /// ```
+    /// use grundy::{GrundyTable, Nondivisor, Options};
+    ///
+    /// let options = Options::new().memory_limit(1_000_000).setting_aside(999_000)?;
+    /// assert!(GrundyTable::empty(Nondivisor).grow(10_000, &options).is_err());
+    /// assert!(options.setting_aside(1_001).is_err());
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`] if they are over the limit or, without one, over what the machine has free.
+    pub fn setting_aside(self, bytes: u128) -> Result<Self> {
+        let mut budget = Budget::new(self.memory_limit, 0);
+        budget.charge(bytes)?;
+        Ok(Self { memory_limit: budget.left(), ..self })
     }
 
     /// Calls `callback` on the calling thread, soon after the work starts and then some twenty times a second.

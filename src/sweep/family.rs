@@ -241,6 +241,11 @@ impl Iterator for Family {
             }
         }))
     }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let remaining = self.remaining().and_then(|remaining| remaining.try_into().ok());
+        (remaining.unwrap_or(0), remaining)
+    }
 }
 
 impl FromStr for Family {

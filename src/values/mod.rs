@@ -10,7 +10,7 @@ use std::ops::{Bound, RangeBounds};
 
 use num_integer::Integer;
 
-use crate::cells::Cells;
+use crate::cells::{Cells, with_cells};
 use crate::engine::stream::course::Course;
 use crate::error::Result;
 use crate::number::nimber::Nimber;
@@ -235,6 +235,21 @@ impl Iterator for Values<'_> {
     fn nth(&mut self, skipped: usize) -> Option<Nimber> {
         self.pass(skipped as u128);
         self.next()
+    }
+
+    /// The stored values come from one plain loop, several times as fast as from `next`.
+    fn fold<T, F: FnMut(T, Nimber) -> T>(mut self, start: T, mut combine: F) -> T {
+        let stored = (self.cells.len() as u64).saturating_sub(self.next).div_ceil(self.step);
+        let (count, first, step) = (self.remaining.min(stored.into()), self.next, self.step);
+        let heaps = (0..count as u64).map(|index| (first + index * step) as usize);
+        let mut total = with_cells!(self.cells, value_of => {
+            heaps.map(|heap| Nimber(value_of(heap).into())).fold(start, &mut combine)
+        });
+        self.pass(count);
+        for value in self {
+            total = combine(total, value);
+        }
+        total
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

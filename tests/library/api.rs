@@ -478,3 +478,9 @@ fn misere_play_has_its_signatures() {
         (rule, overview, file, omitted)
     };
 }
+
+#[test]
+fn memory_can_be_set_aside() {
+    let _: fn(Options, u128) -> Result<Options> = Options::setting_aside;
+    assert!(matches!(Options::new().setting_aside(u64::MAX.into()), Err(Error::OutOfMemory { .. })));
+}

@@ -69,6 +69,22 @@ fn the_first_difference_through_proofs_is_that_of_the_values() {
 }
 
 #[test]
+fn a_fold_meets_the_same_values_as_a_loop() {
+    check(300, 30, (ANY_RULE, 0..400_u64, 0..400_u64, 1..9_u64), |(rule, from, len, step)| {
+        let table = table(&rule, 300);
+        let end = if table.values_in(from..from + len).is_ok() { from + len } else { 300 };
+        let values = table.values_in(from..end)?.every(NonZero::new(step).unwrap());
+        let (mut folded, mut looped) = (Vec::new(), Vec::new());
+        values.clone().for_each(|value| folded.push(value));
+        for value in values {
+            looped.push(value);
+        }
+        prop_assert_eq!(folded, looped);
+        Ok(from < 300 && end > 300 + step)
+    });
+}
+
+#[test]
 fn values_go_into_a_vector_if_they_fit() {
     let kayles = table("0.77", 200);
     assert_eq!(kayles.values_in(..900).unwrap().to_vec().unwrap(), by_definition("0.77", 900));

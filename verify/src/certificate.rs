@@ -82,6 +82,11 @@ impl Certificate {
         Ok(Self { rule: Rule::parse(&fields.rule)?, fields })
     }
 
+    /// The number of segments: one from the table's end, and one from each waypoint.
+    pub fn segments(&self) -> usize {
+        1 + self.fields.waypoints.len()
+    }
+
     /// The claim, in words.
     pub fn claim(&self) -> String {
         let Fields { rule, preperiod, period, .. } = &self.fields;

@@ -28,14 +28,20 @@ mod table;
 pub use certificate::Certificate;
 use rayon::prelude::*;
 use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const _: () = assert!(usize::BITS == 64, "heaps are held in usize");
 
 /// Every value is below this, so it fits a `u16`.
 const VALUE_LIMIT: usize = 1 << 16;
 
+/// Is called between stretches of work, and its error ends the check.
+type Pause<'a> = &'a (dyn Fn() -> Result<(), Error> + Sync);
+
 /// Why a certificate was not accepted.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The claim is false or not the least, or the theorem or a waypoint does not bear it out.
     #[error("rejected: {0}")]
@@ -43,6 +49,9 @@ pub enum Error {
     /// The text is no certificate, or is past a limit. Nothing is said of the claim.
     #[error("cannot check: {0}")]
     Unreadable(String),
+    /// The caller asked to stop. Nothing is said of the claim.
+    #[error("stopped")]
+    Stopped,
 }
 
 /// Which segments to check; by default, all.
@@ -77,18 +86,34 @@ impl Certificate {
     ///
     /// With the first fault found, which does not depend on the number of threads.
     pub fn check(&self, selection: Selection) -> Result<Coverage, Error> {
-        let proof = proof::Proof::start(self)?;
+        self.check_watched(selection, |_| ControlFlow::Continue(()))
+    }
+
+    /// The same, while `watch` is told, often and on any thread, how many segments have held so far.
+    ///
+    /// # Errors
+    ///
+    /// Also [`Error::Stopped`], if it returns `Break`.
+    pub fn check_watched(
+        &self,
+        selection: Selection,
+        watch: impl Fn(usize) -> ControlFlow<()> + Sync,
+    ) -> Result<Coverage, Error> {
+        let held = AtomicUsize::new(0);
+        let pause = || watch(held.load(Relaxed)).continue_value().ok_or(Error::Stopped);
+        let proof = proof::Proof::start(self, &pause)?;
         // This relies on the waypoints, but is quick, so it comes before the segments that establish them.
         proof.check_period()?;
 
-        let segments = proof.segments();
+        let segments = self.segments();
         let (shard, shards) = selection.shard.map_or((1, 1), |(shard, shards)| (shard.get(), shards.get()));
         let in_shard: Vec<usize> = (shard - 1..segments).step_by(shards).collect();
         let checked = selection.sample.map_or(usize::MAX, NonZeroUsize::get).min(in_shard.len());
         // One segment a task, since their lengths differ and each is long.
         let indices = (0..checked).into_par_iter().with_max_len(1);
         let chosen = indices.map(|index| in_shard[index * in_shard.len() / checked]);
-        let fault = chosen.find_map_first(|segment| proof.check_segment(segment).err());
+        let check = |segment| proof.check_segment(segment).map(|()| held.fetch_add(1, Relaxed));
+        let fault = chosen.find_map_first(|segment| check(segment).err());
         fault.map_or(Ok(Coverage { checked, segments }), Err)
     }
 }

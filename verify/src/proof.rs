@@ -1,11 +1,11 @@
 //! The three theorems: their hypotheses, the heaps that each needs, and the segments that establish those.
 
-use crate::Error;
 use crate::audit::Audit;
 use crate::certificate::{Certificate, Fields, Stretch, Theorem};
 use crate::rule::Classes;
 use crate::spine::Spine;
 use crate::table::table;
+use crate::{Error, Pause};
 
 /// Where waypoints and the preperiod allow, the spine starts no earlier than this. In the table before it,
 /// a witness may be of any depth.
@@ -17,7 +17,7 @@ const MAX_SEGMENT_STEPS: usize = 1 << 40;
 /// The heaps of a code with repeating digits, whose table takes cubic time.
 const MAX_REPEATING: usize = 1 << 14;
 
-pub struct Proof {
+pub struct Proof<'a> {
     preperiod: usize,
     period: usize,
     /// The theorem rests on the values of the heaps below this.
@@ -28,11 +28,12 @@ pub struct Proof {
     audit: Option<Audit>,
     /// Where the segments start: the table's last window, then the certificate's waypoints.
     waypoints: Vec<Stretch>,
+    pause: Pause<'a>,
 }
 
-impl Proof {
+impl<'a> Proof<'a> {
     /// Checks that the theorem applies, and computes the table.
-    pub fn start(Certificate { fields, rule }: &Certificate) -> Result<Self, Error> {
+    pub fn start(Certificate { fields, rule }: &Certificate, pause: Pause<'a>) -> Result<Self, Error> {
         let Fields { theorem, preperiod, period, mask, parity, .. } = *fields;
         let (most_heaps, unequal) = (rule.most_heaps(), !rule.unequal.is_empty());
         let applies = match theorem {
@@ -72,7 +73,7 @@ impl Proof {
             let next = fields.waypoints.first().map_or(onset, |waypoint| waypoint.heap);
             (onset + window + period, EARLY_HEAPS.min(onset).min(next).max(depth + 1) + window)
         };
-        let table = table(&rule.unrolled(table_len), hint.unwrap_or(Classes::ALL_RARE), table_len)?;
+        let table = table(&rule.unrolled(table_len), hint.unwrap_or(Classes::ALL_RARE), table_len, pause)?;
         for (heap, &value) in table.iter().enumerate().skip(depth + 1) {
             let rare = classes.is_some_and(|classes| classes.is_rare(heap, value.into()));
             ensure!(!rare, Rejected, "heap {heap} is rare, and beyond the depth");
@@ -82,7 +83,7 @@ impl Proof {
         let spine = Spine::new(rule.clone(), classes, &table[..=depth]);
         let first = Stretch { heap: table_len - window, values: table[table_len - window..].into() };
         let waypoints = [&[first][..], &fields.waypoints].concat();
-        let proof = Self { preperiod, period, end, table, spine, audit, waypoints };
+        let proof = Self { preperiod, period, end, table, spine, audit, waypoints, pause };
 
         let (state, limit) = (proof.spine.state_len(), MAX_SEGMENT_STEPS / proof.spine.steps());
         for (segment, waypoint @ Stretch { heap, values }) in proof.waypoints.iter().enumerate() {
@@ -95,10 +96,6 @@ impl Proof {
         Ok(proof)
     }
 
-    pub fn segments(&self) -> usize {
-        self.waypoints.len()
-    }
-
     /// A segment's audit starts a window past its waypoint, so the one before must run that far.
     fn segment_end(&self, segment: usize) -> usize {
         let next = self.waypoints.get(segment + 1);
@@ -109,6 +106,7 @@ impl Proof {
     pub fn check_segment(&self, segment: usize) -> Result<(), Error> {
         let (mut stretch, end) = (self.state_at(segment), self.segment_end(segment));
         loop {
+            (self.pause)()?;
             self.spine.advance(&mut stretch, end)?;
             if let Some(audit) = &self.audit {
                 audit.check(&self.spine.rule, &stretch, self.spine.window)?;
@@ -142,6 +140,7 @@ impl Proof {
             let passed = self.waypoints.partition_point(|waypoint| waypoint.heap <= first + values.len());
             let mut stretch = self.state_at(passed - 1);
             while values.len() < len {
+                (self.pause)()?;
                 self.spine.advance(&mut stretch, first + len)?;
                 let new = stretch.values.iter().skip(first + values.len() - stretch.heap);
                 values.extend(new.take(len - values.len()));

@@ -9,7 +9,7 @@ mod tests;
 use std::collections::BTreeSet;
 
 use crate::rule::{Classes, Rule};
-use crate::{Error, VALUE_LIMIT};
+use crate::{Error, Pause, VALUE_LIMIT};
 
 /// At two bytes each, and three copies while the period is compared.
 const MAX_HEAPS: usize = 1 << 28;
@@ -20,7 +20,7 @@ const BATCH_LEN: usize = 64;
 /// Moves tried for one table: some minutes of work.
 const MAX_STEPS: usize = 1 << 38;
 
-pub fn table(rule: &Rule, classes: Classes, len: usize) -> Result<Vec<u16>, Error> {
+pub fn table(rule: &Rule, classes: Classes, len: usize, pause: Pause<'_>) -> Result<Vec<u16>, Error> {
     ensure!(len <= MAX_HEAPS, Unreadable, "{len} heaps are needed in a table; the limit is {MAX_HEAPS}");
     let options: BTreeSet<usize> = rule.seed_options(0).collect();
     let first = options.into_iter().zip(0..).take_while(|(option, value)| option == value).count();
@@ -30,6 +30,7 @@ pub fn table(rule: &Rule, classes: Classes, len: usize) -> Result<Vec<u16>, Erro
     // `seen[value] == heap` says that `value` is an option of `heap`.
     let mut seen = vec![0; VALUE_LIMIT + 1];
     for heap in 1..len {
+        pause()?;
         // The tokens that remain after each move that leaves so many heaps.
         let rests =
             |heaps: usize| rule.takes[heaps].iter().filter(|&&take| take < heap).map(|take| heap - take);

@@ -39,7 +39,7 @@ fn the_table_has_the_values_of_the_definition_under_any_classes() {
             }
             values.push((0..).find(|value| !options.contains(value)).unwrap());
         }
-        prop_assert_eq!(&table(&rule, classes, len).unwrap(), &values);
+        prop_assert_eq!(&table(&rule, classes, len, &|| Ok(())).unwrap(), &values);
 
         let rare = (150..len).filter(|&heap| classes.is_rare(heap, values[heap].into())).count();
         split_classes.update(|count| count + usize::from((1..150).contains(&rare)));

@@ -1,9 +1,12 @@
-//! Exit statuses, shards and samples.
+//! Exit statuses, shards, samples and stops.
 
 use crate::naive::Game;
 use crate::with;
 use assert_cmd::cargo::cargo_bin_cmd;
+use grundy_verify::{Certificate, Error, Selection};
 use serde_json::{Value, json};
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The exit status, and all that was printed.
 fn run(contents: impl ToString, arguments: &[&str]) -> (i32, String) {
@@ -65,6 +68,27 @@ fn a_sample_is_spread_over_the_segments() {
         "{output}"
     );
     assert_eq!(run(&altered, &["--sample", "2"]).0, 0);
+}
+
+#[test]
+fn a_check_that_is_stopped_at_any_point_proves_nothing() {
+    let certificate = Certificate::read(certificate().to_string()).unwrap();
+    let stopped_at = |stop: usize| {
+        let (calls, most_held) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let outcome = certificate.check_watched(Selection::default(), |held| {
+            most_held.fetch_max(held, Relaxed);
+            if calls.fetch_add(1, Relaxed) == stop {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        (outcome.map(|coverage| coverage.checked), calls.into_inner(), most_held.into_inner())
+    };
+    let (outcome, calls, most_held) = stopped_at(usize::MAX);
+    assert_eq!(outcome, Ok(certificate.segments()));
+    assert!(calls > certificate.segments() && most_held < certificate.segments());
+    (0..calls).for_each(|stop| assert_eq!(stopped_at(stop).0, Err(Error::Stopped)));
 }
 
 #[test]
