@@ -16,7 +16,7 @@ use grundy::misere::{Genera, Quotient};
 use grundy::stream::Stream;
 use grundy::variants::{ByValue, Splits};
 use grundy::{Game, GrundyTable, Heap, Nondivisor, Octal, Options, Ruleset, Subtraction, Zeros};
-use programs::{install_peer, install_release, run_peer, run_release};
+use programs::{install_peer, install_release, run_peer, run_python, run_release};
 use serde_json::{Value, json};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
@@ -50,6 +50,9 @@ const SIEVE_LAST: u64 = 100_000_000;
 
 /// That of the famous open games.
 const OPEN_LAST: u64 = 5_000_000;
+
+/// The heaps of an array in Python.
+const PYTHON_LEN: u64 = 10_000_000;
 
 /// A row is repeated at least twice, and until it has taken this long.
 const ROW_TIME: Duration = Duration::from_secs(15);
@@ -120,6 +123,10 @@ fn main() -> Outcome<()> {
     }
     if wanted("misere") {
         misere()?;
+    }
+    // Only by name, since it needs the package in the active Python.
+    if chosen.iter().any(|word| word == "python") {
+        python()?;
     }
     if wanted("scaling") {
         println!(
@@ -222,6 +229,26 @@ fn misere() -> Outcome<()> {
         if agree { Ok([started.elapsed()]) } else { Err("the genera's normal values differ".into()) }
     })?;
     println!("| Genera of 0.07 to heap 100 | | {time:.3} |");
+    Ok(())
+}
+
+/// `grundy.values` against a table, on one thread, and NumPy's own copy of its narrow cells into `int64`.
+fn python() -> Outcome<()> {
+    println!(
+        "\n| Values to 10^7 | Table, s | Copy, s | From Python, s | Over their sum |\n|---|---|---|---|---|"
+    );
+    for rule in ["0.137", "sub:2,5,7", "0.106", "0.161", "sub:primes", "nondivisor", "sub:squares"] {
+        let [library, copy, python] = best_times(|| {
+            let ((library, ours), (copy, (python, theirs))) =
+                (table(rule.parse::<Ruleset>()?, PYTHON_LEN, 1)?, run_python(rule, PYTHON_LEN)?);
+            if ours == theirs {
+                Ok([library, copy, python])
+            } else {
+                Err(format!("{rule}: the checksums differ").into())
+            }
+        })?;
+        println!("| {rule} | {library:.3} | {copy:.3} | {python:.3} | {:.2} |", python / (library + copy));
+    }
     Ok(())
 }
 

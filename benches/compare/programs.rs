@@ -1,4 +1,4 @@
-//! The other programs that are timed: the peer, and this crate's released commit.
+//! The other programs that are timed: the peer, this crate's released commit, and the Python package.
 
 use std::env;
 use std::io::{BufRead, BufReader};
@@ -43,6 +43,15 @@ pub fn run_release(release: &Path, arguments: &str, threads: usize) -> Outcome<(
     command.args(arguments.split(' ')).args(["--threads", &threads.to_string()]).stderr(Stdio::inherit());
     let (started, output) = (Instant::now(), command.arg("--quiet").output()?);
     Ok((started.elapsed(), serde_json::from_slice(&output.stdout)?))
+}
+
+/// The time of NumPy's copy, and `grundy.values` by Python's own clock.
+pub fn run_python(rule: &str, len: u64) -> Outcome<(Duration, Timed)> {
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("python/benches/values.py");
+    let mut python = Command::new("python3");
+    let output = python.arg(script).args([rule, &len.to_string()]).stderr(Stdio::inherit()).output()?;
+    let (copy, time, checksum) = serde_json::from_slice(&output.stdout)?;
+    Ok((Duration::from_secs_f64(copy), (Duration::from_secs_f64(time), checksum)))
 }
 
 /// The peer's own figure for its calculation. It is ended there, since its period search can take minutes more.

@@ -1,0 +1,46 @@
+"""Exact Sprague–Grundy values, proved periods and winning moves for impartial games.
+
+A rule is a spelling such as "0.137", "sub:2,5,7" or "Kayles", or a function from a heap to its options.
+
+>>> import grundy
+>>> grundy.values("0.137", 10)
+array([0, 1, 1, 2, 0, 3, 1, 1, 0, 3])
+>>> grundy.period("0.137").value(10**18)
+7
+"""
+
+from . import _native, misere
+from ._certificate import Certificate
+from ._grid import Grid, ObservedPeriod
+from ._map import Map
+from ._nimber import Nimber
+from ._period import Period, period
+from ._play import Move
+from ._run import Options
+from ._sweep import sweep
+from ._table import Table
+from ._values import Stats, stats, values, zeros
+from ._verify import Verified, verify
+
+__version__: str = _native.VERSION
+
+__all__ = [
+    "Certificate",
+    "Grid",
+    "Map",
+    "Move",
+    "Nimber",
+    "ObservedPeriod",
+    "Options",
+    "Period",
+    "Stats",
+    "Table",
+    "Verified",
+    "misere",
+    "period",
+    "stats",
+    "sweep",
+    "values",
+    "verify",
+    "zeros",
+]

@@ -1,0 +1,58 @@
+"""What every result that can play a sum has in common."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeAlias, TypeVar
+
+Position = TypeVar("Position")
+Sum = TypeVar("Sum")
+MoveFields: TypeAlias = tuple[int, Position, list[Position], int]
+
+
+@dataclass(frozen=True)
+class Move(Generic[Position]):
+    """A move in one component of a sum.
+
+    index: Which component moves, counted from 0.
+    heap: That heap, pair or position.
+    to: What stands in its place; empty if nothing does.
+    to_value: For a move into a seed, the value that it leaves. Otherwise 0.
+    """
+
+    index: int
+    heap: Position
+    to: tuple[Position, ...]
+    to_value: int = 0
+
+    def apply(self, components: Iterable[Position]) -> list[Position]:
+        """The sum after this move, given the components of the sum that it was found for."""
+        after = list(components)
+        if after[self.index : self.index + 1] != [self.heap]:
+            raise ValueError("the move was found for another sum")
+        after[self.index : self.index + 1] = self.to
+        return after
+
+
+class Winner(ABC, Generic[Sum, Position]):
+    @abstractmethod
+    def _moves(self, position: Sum, every: bool) -> list[MoveFields[Position]]: ...
+
+    def winning_move(self, position: Sum) -> Move[Position] | None:
+        """A move that wins the position, or the sum of a list of them, if there is one."""
+        return next(iter(self._listed(position, False)), None)
+
+    def winning_moves(self, position: Sum) -> list[Move[Position]]:
+        """Every such move. Over a million are a ValueError."""
+        return self._listed(position, True)
+
+    def _listed(self, position: Sum, every: bool) -> list[Move[Position]]:
+        return [
+            Move(index, heap, tuple(to), value) for index, heap, to, value in self._moves(position, every)
+        ]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The native object is made again when it is next needed."""
+        return {name: value for name, value in vars(self).items() if name != "_solver"}

@@ -1,0 +1,38 @@
+//! `grundy._native`: the library's calls, for the Python package around it. That checks the arguments and holds the results.
+
+mod array;
+mod convert;
+mod game;
+mod grid;
+mod map;
+mod misere;
+mod nimber;
+mod period;
+mod run;
+mod sweep;
+mod table;
+mod values;
+mod verify;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        game::resolve,
+        grid::Grid,
+        map::Map,
+        misere::{Quotient, genera},
+        nimber::{nim_inverse, nim_power, nim_product, nim_sqrt},
+        period::{Certificate, period},
+        sweep::{rules, sweep},
+        table::Table,
+        values::{first_zeros, stats, values, zeros},
+        verify::{check, claim},
+    };
+
+    #[pymodule_export]
+    const CERTIFICATE_BYTES: usize = grundy_verify::Certificate::MAX_BYTES;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
