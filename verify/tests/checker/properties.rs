@@ -69,6 +69,7 @@ fn agree(certificate: &Value) -> String {
         Ok(coverage) => coverage.is_complete() && expected.is_ok(),
         Err(Error::Unreadable(_)) => expected == Err("form"),
         Err(Error::Rejected(_)) => expected.is_err_and(|fault| fault != "form"),
+        Err(_) => false,
     };
     assert!(same, "{certificate}: expected {expected:?}, found {found:?}");
     expected.err().unwrap_or("holds").into()
