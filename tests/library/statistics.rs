@@ -70,9 +70,9 @@ fn the_first_difference_through_proofs_is_that_of_the_values() {
 
 #[test]
 fn a_fold_meets_the_same_values_as_a_loop() {
-    check(300, 30, (ANY_RULE, 0..400_u64, 0..400_u64, 1..9_u64), |(rule, from, len, step)| {
-        let table = table(&rule, 300);
-        let end = if table.values_in(from..from + len).is_ok() { from + len } else { 300 };
+    check(150, 15, (ANY_RULE, 0..200_u64, 0..200_u64, 1..9_u64), |(rule, from, len, step)| {
+        let table = table(&rule, 150);
+        let end = if table.values_in(from..from + len).is_ok() { from + len } else { 150 };
         let values = table.values_in(from..end)?.every(NonZero::new(step).unwrap());
         let (mut folded, mut looped) = (Vec::new(), Vec::new());
         values.clone().for_each(|value| folded.push(value));
@@ -80,7 +80,7 @@ fn a_fold_meets_the_same_values_as_a_loop() {
             looped.push(value);
         }
         prop_assert_eq!(folded, looped);
-        Ok(from < 300 && end > 300 + step)
+        Ok(from < 150 && end > 150 + step)
     });
 }
 

@@ -15,9 +15,11 @@ mod template;
 mod tests;
 
 use std::cmp::Ordering;
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Mutex;
+
+use rustc_hash::FxHashSet;
 
 use super::Shape;
 use crate::cells::Cells;
@@ -70,7 +72,7 @@ impl Work {
 fn decide(code: &Code, cells: &Cells, shape: Shape, mut work: Work) -> Verdict {
     assert!(applies(code) && shape.saltus > 0);
     let Some(claim) = Claim::new(code, cells, shape, &mut work) else { return Verdict::GaveUp };
-    let mut search = Search { claim: &claim, work, seen: HashSet::new(), held: 0 };
+    let mut search = Search { claim: &claim, work, seen: FxHashSet::default(), held: 0 };
     let mut verdicts = claim.first_cycle().map(|heap| search.check(heap).unwrap_or(Verdict::GaveUp));
     verdicts.find(|&verdict| verdict != Verdict::Holds).unwrap_or(Verdict::Holds)
 }
@@ -104,7 +106,7 @@ impl State {
 struct Search<'a> {
     claim: &'a Claim<'a>,
     work: Work,
-    seen: HashSet<Rc<State>>,
+    seen: FxHashSet<Rc<State>>,
     /// The templates in `seen`.
     held: usize,
 }
@@ -114,7 +116,7 @@ impl Search<'_> {
     /// breadth first, so that a counterexample is small.
     fn check(&mut self, heap: usize) -> Option<Verdict> {
         if self.held > AUTOMATON_TEMPLATES / 8 {
-            (self.seen, self.held) = (HashSet::new(), 0);
+            (self.seen, self.held) = (FxHashSet::default(), 0);
         }
         let templates = self.claim.templates(heap, &mut self.work)?;
         let (start, step) = (self.claim.value(heap), self.claim.saltus);

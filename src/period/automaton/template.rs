@@ -89,9 +89,10 @@ impl Template {
     /// Among templates that differ only in their excess, the largest comes first.
     #[inline]
     pub(crate) fn key(self) -> u128 {
-        let shape = self.starts.into_iter().chain([self.fixed, self.is_bound.into()]);
-        shape.fold(0, |key, part| key << 16 | u128::from(part)) << 32
-            | u128::from(i32::MAX.abs_diff(self.excess))
+        let [first, second, third, fourth] = self.starts.map(u64::from);
+        let starts = first << 48 | second << 32 | third << 16 | fourth;
+        let rest = u64::from(self.fixed) << 48 | u64::from(self.is_bound) << 32;
+        u128::from(starts) << 64 | u128::from(rest | u64::from(i32::MAX.abs_diff(self.excess)))
     }
 }
 
