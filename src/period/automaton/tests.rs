@@ -29,7 +29,7 @@ fn code(rule: &str) -> Option<Code> {
 }
 
 /// What tables of up to 120 heaps show, and for each period the rise at the end of the shortest ones.
-fn guesses(cells: &Cells) -> HashSet<Shape> {
+fn guesses(cells: &Cells) -> FxHashSet<Shape> {
     let term = |heap: usize| u64::from(cells.get(heap));
     let rash = [(0, 1), (1, 2), (2, 3), (3, 4)].into_iter().filter_map(|(preperiod, period)| {
         let saltus = term(preperiod + period).checked_sub(term(preperiod)).filter(|&saltus| saltus > 0)?;
@@ -49,7 +49,7 @@ fn what_it_proves_holds_in_a_long_table_and_what_it_refutes_fails_there() {
         ("four parts", 10),
         ("fails late", 20),
     ];
-    let (counts, tried) = (RefCell::new([0; 3]), RefCell::new(HashSet::new()));
+    let (counts, tried) = (RefCell::new([0; 3]), RefCell::new(FxHashSet::default()));
     check(2_500, &wanted, rules, |rule| {
         let Some(code) = code(&rule).filter(|code| tried.borrow_mut().insert(code.clone())) else {
             return Vec::new();
