@@ -241,9 +241,14 @@ impl Iterator for Values<'_> {
     fn fold<T, F: FnMut(T, Nimber) -> T>(mut self, start: T, mut combine: F) -> T {
         let stored = (self.cells.len() as u64).saturating_sub(self.next).div_ceil(self.step);
         let (count, first, step) = (self.remaining.min(stored.into()), self.next, self.step);
-        let heaps = (0..count as u64).map(|index| (first + index * step) as usize);
         let mut total = with_cells!(self.cells, value_of => {
-            heaps.map(|heap| Nimber(value_of(heap).into())).fold(start, &mut combine)
+            let mut add = |total, heap: u64| combine(total, Nimber(value_of(heap as usize).into()));
+            // Neighbouring heaps go through vector registers.
+            if step == 1 {
+                (first..first + count as u64).fold(start, add)
+            } else {
+                (0..count as u64).fold(start, |total, index| add(total, first + index * step))
+            }
         });
         self.pass(count);
         for value in self {
