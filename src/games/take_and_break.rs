@@ -69,6 +69,15 @@ fn partitions(parts: &mut [u64], filled: usize, rest: u64, gap: u64, moves: &mut
             moves.to_sum(parts);
         }
         0 | 1 => {}
+        // Most moves are these, and a call for each would cost more than the move.
+        2 if filled == 0 => {
+            for part in 1..rest.saturating_sub(gap) / 2 + 1 {
+                if moves.has_enough(Seal) {
+                    return;
+                }
+                moves.to_sum(&[part, rest - part]);
+            }
+        }
         open => {
             for part in least..=rest / open as u64 {
                 if moves.has_enough(Seal) {
