@@ -91,6 +91,27 @@ pub enum Error {
         /// The number of heaps in the table.
         len: u64,
     },
+    /// The game is the start of an infinite subtraction set, and a later member could be a move from this heap.
+    #[error(
+        "heap {heap} is beyond the set, whose members are known only up to {last}, as in a b-file or an OEIS entry; \
+         for the finite set, give its members as a plain list"
+    )]
+    #[non_exhaustive]
+    BeyondSet {
+        /// The heap asked for.
+        heap: u64,
+        /// The last heap whose moves are known.
+        last: u64,
+    },
+    /// A misère quotient does not reach a heap, and the sum is too large for a search.
+    #[error("the quotient is known only up to heap {last}, and {cause}")]
+    #[non_exhaustive]
+    BeyondQuotient {
+        /// The last heap of the quotient.
+        last: u64,
+        /// Why the search failed.
+        cause: Box<Error>,
+    },
     /// A search for a number of zeros gave up.
     #[error(
         "there are only {found} zeros among the first {heaps} heaps, and it is not known whether more follow"

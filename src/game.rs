@@ -103,13 +103,19 @@ pub trait Moves<P> {
 
     /// A move that is known only by the value that it leaves, such as one into a [seed](crate::variants::Seeded).
     ///
-    /// Tables, grids and maps count it. A closure, or a sink of yours without this method, has no way to take it: that
-    /// sees it only if the value is 0, as a move that leaves nothing.
+    /// Tables, grids and maps count it. A closure, or a sink of yours without this method, takes the value 0 as a move that
+    /// leaves nothing.
+    ///
+    /// # Panics
+    /// If such a sink is given any other value, since to drop the move would change the game.
     #[inline]
     fn to_value(&mut self, value: Nimber) {
-        if value == Nimber::ZERO {
-            self.to_sum(&[]);
-        }
+        assert!(
+            value == Nimber::ZERO,
+            "a move is known only by its value, {value}, and a closure cannot take that; \
+             pass the sink on to the game that you wrap, or implement `Moves::to_value`"
+        );
+        self.to_sum(&[]);
     }
 
     /// Lets a built-in game stop listing partitions once the move sought is found.

@@ -5,6 +5,7 @@ use std::iter::successors;
 use std::sync::Arc;
 
 use crate::earlier::Earlier;
+use crate::error::{Error, Result};
 
 /// A built-in game's rule.
 #[derive(Clone, Debug)]
@@ -42,6 +43,17 @@ impl Spec {
     /// The number of repeating digits or of residues, and otherwise 1.
     pub(crate) fn cycle(&self) -> usize {
         self.codes().iter().map(|code| code.repeating.len()).fold(self.codes().len().max(1), usize::max)
+    }
+
+    /// The last heap whose moves are known.
+    pub(crate) fn last_heap(&self) -> u64 {
+        if let Self::Subtraction(Set::Start(_, last)) = self { *last } else { u64::MAX }
+    }
+
+    /// Refuses a heap whose moves are not known.
+    pub(crate) fn admit(&self, heap: u64) -> Result<()> {
+        let last = self.last_heap();
+        if heap > last { Err(Error::BeyondSet { heap, last }) } else { Ok(()) }
     }
 
     /// The members of a finite set, with or without a seed.
@@ -173,6 +185,8 @@ pub(crate) type Members = Box<dyn Iterator<Item = u64> + Send + Sync>;
 pub enum Set {
     /// Ascending, without 0.
     Finite(Arc<[u64]>),
+    /// The members up to this number of a set that goes on. Larger heaps have no known value.
+    Start(Arc<[u64]>, u64),
     Squares,
     Cubes,
     Triangular,
@@ -186,7 +200,9 @@ impl Set {
     /// An infinite set ends where `u64` does.
     pub(crate) fn members(&self) -> Members {
         match self.clone() {
-            Self::Finite(members) => Box::new((0..members.len()).map(move |index| members[index])),
+            Self::Finite(members) | Self::Start(members, _) => {
+                Box::new((0..members.len()).map(move |index| members[index]))
+            }
             Self::Squares => Box::new((1_u64..).map_while(|root| root.checked_pow(2))),
             Self::Cubes => Box::new((1_u64..).map_while(|root| root.checked_pow(3))),
             Self::Triangular => running(0, u64::checked_add),

@@ -196,9 +196,10 @@ impl<G: Game<Position: Heap>> Stream<G> {
 
 /// The first `count` zeros, from the outcomes that `grow` gives for ever more heaps.
 fn search(spec: Option<Spec>, count: u64, mut grow: impl FnMut(u64) -> Result<Outcomes>) -> Result<Zeros> {
+    let all = spec.as_ref().map_or(u64::MAX, Spec::last_heap).saturating_add(1);
     let is_slow = spec.is_some_and(|spec| spec.most_parts() > 2);
     let least = if is_slow { LEAST_SLOW_SEARCH } else { LEAST_SEARCH };
-    let mut len = FIRST_SEARCH;
+    let mut len = FIRST_SEARCH.min(all);
     loop {
         let outcomes = grow(len)?;
         let known = if outcomes.shape.is_some() { u64::MAX } else { len };
@@ -209,10 +210,10 @@ fn search(spec: Option<Spec>, count: u64, mut grow: impl FnMut(u64) -> Result<Ou
         if found == count || outcomes.shape.is_some() {
             return Ok(Zeros(Source::Among(outcomes, last.map_or(0, |last| last + 1))));
         }
-        if len >= reach(last, least) {
+        if len >= reach(last, least).min(all) {
             return Err(Error::TooFewZeros { found, heaps: len });
         }
-        len = reach(last, least).min(len + len / 4);
+        len = reach(last, least).min(len + len / 4).min(all);
     }
 }
 
@@ -224,7 +225,9 @@ fn reach(last_zero: Option<u64>, least: u64) -> u64 {
 /// The members of a set whose zeros are best found alone.
 fn sparse_set(game: &impl Game) -> Option<Members> {
     match game.spec(Seal)? {
-        Spec::Subtraction(set) if !matches!(set, Set::Finite(_) | Set::Primes) => Some(set.members()),
+        Spec::Subtraction(set) if !matches!(set, Set::Finite(_) | Set::Start(..) | Set::Primes) => {
+            Some(set.members())
+        }
         Spec::Sequence(sequence) => Some(sequence.0()),
         _ => None,
     }

@@ -6,7 +6,7 @@ import operator
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any, SupportsIndex, TypeAlias
 
 from . import _native
@@ -63,11 +63,7 @@ def spelling(rule: object) -> str:
 
 def game(rule: Rule) -> Rule:
     """A function as it is, and a spelling in its canonical form."""
-    if callable(rule):
-        return rule
-    canonical, omitted = _native.resolve(spelling(rule))
-    warn_of_omissions(rule, omitted)
-    return canonical
+    return rule if callable(rule) else _native.resolve(spelling(rule))
 
 
 def function(rule: object) -> Callable[[Any], Iterable[Any]]:
@@ -82,14 +78,7 @@ def name(rule: Rule) -> str:
     return rule if isinstance(rule, str) else getattr(rule, "__name__", type(rule).__name__)
 
 
-def warn_of_omissions(rule: str, omitted: Sequence[int]) -> None:
-    if 0 in omitted:
-        _warn(f"{rule}: the member 0 is no move, and was left out")
-    if large := sum(member > 0 for member in omitted):
-        _warn(f"{rule}: {large} member(s) were left out, so heaps from 2**64 on are those of a smaller set")
-
-
-def _warn(message: str) -> None:
+def warn(message: str) -> None:
     """At the caller's line."""
     level = 1
     while sys._getframe(level).f_globals.get("__package__") == __package__:

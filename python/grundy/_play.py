@@ -28,7 +28,12 @@ class Move(Generic[Position]):
     to_value: int = 0
 
     def apply(self, components: Iterable[Position]) -> list[Position]:
-        """The sum after this move, given the components of the sum that it was found for."""
+        """The sum after this move, given the components of the sum that it was found for.
+
+        A move with a `to_value` leaves no position, so that is a ValueError.
+        """
+        if self.to_value:
+            raise ValueError(f"the move leaves the value {self.to_value}, which is no position of the game")
         after = list(components)
         if after[self.index : self.index + 1] != [self.heap]:
             raise ValueError("the move was found for another sum")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NoReturn, TypedDict
 
 from ._arguments import optional
+from ._exit import refuse_after_exit
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -36,6 +37,7 @@ class Run:
         self._bar: tqdm[NoReturn] | None = None
 
     def __enter__(self) -> Self:
+        refuse_after_exit()
         if self._unit:
             from tqdm import tqdm
 

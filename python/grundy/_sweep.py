@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from . import _native
-from ._arguments import File, count, optional, spelling, warn_of_omissions
+from ._arguments import File, count, optional, spelling
 from ._run import DEFAULT, Options, Run
-from ._share import share, task_options
+from ._share import on_this_worker, share, task_options
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -31,10 +31,14 @@ def _source(family: File | Iterable[str]) -> File | list[str]:
     return [spelling(rule) for rule in family]
 
 
-def _task(
-    rules: list[str], to: int, outcomes: bool, misere: bool, options: Options
-) -> list[tuple[str, list[int]]]:
-    return _native.sweep(rules, to, outcomes, misere, Run(**options))
+def _task(rules: list[str], to: int, outcomes: bool, misere: bool, options: Options) -> list[str]:
+    return _native.sweep(rules, to, outcomes, misere, Run(**on_this_worker(options)))
+
+
+def _failed(rules: list[str], misere: bool, error: Exception) -> list[str]:
+    """Error records, with the fields that the empty rule gets."""
+    fields = json.loads(_native.sweep([""], 0, False, misere, DEFAULT)[0])
+    return [json.dumps({**fields, "rule": rule, "error": str(error)}) for rule in rules]
 
 
 def sweep(
@@ -78,9 +82,13 @@ def sweep(
         else:
             firsts = range(min(stride, len(rules)))
             work = [partial(_task, rules[first::stride], *question, task_options(run)) for first in firsts]
-            shards = share(executor, work, run, len(rules), len)
+            shards = share(
+                executor,
+                work,
+                run,
+                len(rules),
+                len,
+                lambda first, error: _failed(rules[first::stride], bool(misere), error),
+            )
             answers = [shards[index % stride][index // stride] for index in range(len(rules))]
-    for rule, (_, omitted) in zip(rules, answers, strict=True):
-        if omitted:
-            warn_of_omissions(rule, omitted)
-    return [json.loads(record) for record, _ in answers]
+    return [json.loads(record) for record in answers]

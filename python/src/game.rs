@@ -3,13 +3,12 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use grundy::{Game, Moves, Natural, Ruleset};
-use num_bigint::BigUint;
+use grundy::{Game, Moves, Ruleset};
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
 
-use crate::convert::{exception, integer};
+use crate::convert::exception;
 use crate::run::or_unwind;
 
 /// Options between two looks at the signals, in case the function is native and its options never end.
@@ -67,13 +66,10 @@ impl FromPyObject<'_, '_> for Rule {
     }
 }
 
-/// The canonical spelling, and the numbers in the rule's file that are no moves.
+/// The canonical spelling.
 #[pyfunction]
-pub fn resolve(py: Python<'_>, rule: &str) -> PyResult<(String, Vec<BigUint>)> {
-    let spelled = |(game, omitted): (Ruleset, Vec<Natural>)| {
-        (game.to_string(), omitted.into_iter().map(integer).collect())
-    };
-    py.detach(|| Ruleset::resolve_with_omissions(rule).map(spelled)).map_err(exception)
+pub fn resolve(py: Python<'_>, rule: &str) -> PyResult<String> {
+    py.detach(|| Ruleset::resolve(rule).map(|game| game.to_string())).map_err(exception)
 }
 
 pub trait Position: Sized {

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use grundy::misere::Limits;
 use grundy::{Family, Natural, Options, Sweep};
-use num_bigint::BigUint;
+
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::convert::{exception, integer, json};
+use crate::convert::{exception, json};
 use crate::run::{Run, Watch};
 
 /// What a record takes at least, as a Python `dict` and on its way there.
@@ -53,7 +53,7 @@ pub fn rules(
     run.watched::<grundy::Result<_>>(py, list)?.map_err(exception)
 }
 
-/// Each record as JSON, with the numbers in its rule's file that are no moves.
+/// Each record as JSON.
 #[pyfunction]
 pub fn sweep(
     py: Python<'_>,
@@ -62,18 +62,18 @@ pub fn sweep(
     outcomes: bool,
     misere: bool,
     run: Run,
-) -> PyResult<Vec<(String, Vec<BigUint>)>> {
+) -> PyResult<Vec<String>> {
     run.beside(py, move |options| {
         let (sweep, mut records) = (Sweep::new(Family::from_iter(rules), to.saturating_add(1)), Vec::new());
-        let mut keep = |record: String, omitted: Vec<Natural>| {
-            records.push((record, omitted.into_iter().map(integer).collect()));
+        let mut keep = |record: String| {
+            records.push(record);
             ControlFlow::Continue(())
         };
         if misere {
-            sweep.run_misere(Limits::new(), options, |record| keep(json(&record), record.omitted))?;
+            sweep.run_misere(Limits::new(), options, |record| keep(json(&record)))?;
         } else {
             let sweep = if outcomes { sweep.outcomes() } else { sweep };
-            sweep.run(options, |record| keep(json(&record), record.omitted))?;
+            sweep.run(options, |record| keep(json(&record)))?;
         }
         Ok(records)
     })

@@ -35,7 +35,8 @@ pub fn check(
     let pool =
         pool.map_err(|cause| PyValueError::new_err(format!("the threads cannot be started: {cause}")))?;
     let coverage = run.watched(py, move |watch| {
-        let (selection, total) = (Selection { shard: Some(shard), sample: None }, certificate.segments());
+        let (selection, total) =
+            (Selection { shard: Some(shard), ..Selection::default() }, certificate.segments());
         pool.install(|| certificate.check_watched(selection, |held| watch.note(held as u64, total as u64)))
     });
     Ok(coverage?.map_err(exception)?.checked)

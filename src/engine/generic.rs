@@ -26,21 +26,32 @@ pub(crate) fn grow<G: Game<Position: Heap>>(
         // A power of two holds every nim-sum of the values so far.
         reached.clear();
         job.budget.lengthen(&mut reached, (*largest + 1).next_power_of_two(), false)?;
-        let from = G::Position::narrow(heap as u64, Seal);
-        let outcome = with_cells!(&*cells, value_of => {
-            let value_of = |part: &G::Position| match part.widen(Seal) {
-                part if part < heap as u64 => Ok(value_of(part as usize)),
-                part => Err(part),
-            };
-            Marker::mex(game, &from, value_of, &mut reached)
-        });
-        let (value, moves) = outcome.map_err(|part| Error::MoveDoesNotShrink { heap: heap as u64, part })?;
+        let (value, moves) = value(game, cells, heap, &mut reached)?;
         cells.push(value, job.budget)?;
         *largest = value.max(*largest);
         job.spend(STEPS_PER_POSITION + moves, cells)?;
     }
     job.budget.release(reached.capacity());
     Ok(())
+}
+
+/// A heap's value by the values before it, and the number of its moves. `reached` is as for [`Marker::mex`].
+#[inline]
+pub(crate) fn value<G: Game<Position: Heap>>(
+    game: &G,
+    cells: &Cells,
+    heap: usize,
+    reached: &mut [bool],
+) -> Result<(usize, usize)> {
+    let from = G::Position::narrow(heap as u64, Seal);
+    let outcome = with_cells!(cells, value_of => {
+        let value_of = |part: &G::Position| match part.widen(Seal) {
+            part if part < heap as u64 => Ok(value_of(part as usize)),
+            part => Err(part),
+        };
+        Marker::mex(game, &from, value_of, reached)
+    });
+    outcome.map_err(|part| Error::MoveDoesNotShrink { heap: heap as u64, part })
 }
 
 pub(crate) struct Marker<'a, F, E> {

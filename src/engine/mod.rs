@@ -53,9 +53,15 @@ pub(crate) fn select(spec: &Spec) -> Box<dyn Engine> {
         Spec::Subtraction(Set::Finite(members)) if window::suits(members) => {
             Box::new(window::Window::new(members))
         }
-        Spec::Subtraction(Set::Finite(members)) if runs::suits(members) => Box::new(runs::Runs::of(members)),
+        Spec::Subtraction(Set::Finite(members)) if runs::suits(members) => {
+            Box::new(runs::Runs::of(members, &[]))
+        }
+        Spec::Subtraction(Set::Start(members, _)) => select(&Spec::Subtraction(Set::Finite(members.clone()))),
         Spec::Subtraction(Set::Primes) => Box::new(primes::Primes::new()),
         Spec::Subtraction(set) => Box::new(layers::Layers::new(set.members())),
+        Spec::Seeded(set) if !window::suits(&set.members) && runs::suits(&set.members) => {
+            Box::new(runs::Runs::of(&set.members, &set.seed))
+        }
         Spec::Seeded(set) => Box::new(seeded::Seeded::new(set)),
         Spec::Residues(codes) if spec.most_parts() > 2 => Box::new(partitions::Partitions::by_residue(codes)),
         Spec::Residues(codes) => Box::new(conditional::Conditional::new(codes, None)),

@@ -24,7 +24,9 @@ pub(super) struct Runs {
     runs: Vec<(u64, u64)>,
     /// For an all-but game, the most heaps that can share a value.
     most_repeats: Option<u64>,
-    /// The heap whose options are counted.
+    /// The values of the heaps below 0, if there is a seed.
+    seed: Vec<u32>,
+    /// The heap whose options are counted, counting from the first of the seed.
     heap: usize,
     counts: Vec<u32>,
     reached: MexSet,
@@ -33,8 +35,10 @@ pub(super) struct Runs {
 }
 
 impl Runs {
-    pub(super) fn of(members: &[u64]) -> Self {
-        Self::new(runs_of(members).collect(), None)
+    pub(super) fn of(members: &[u64], seed: &[u64]) -> Self {
+        // No mex is above the number of moves, so larger values are all alike.
+        let seed = seed.iter().map(|&value| value.min(members.len() as u64) as u32).collect();
+        Self { seed, ..Self::new(runs_of(members).collect(), None) }
     }
 
     pub(super) fn all_but(excluded: &[u64]) -> Self {
@@ -49,7 +53,20 @@ impl Runs {
     }
 
     fn new(runs: Vec<(u64, u64)>, most_repeats: Option<u64>) -> Self {
-        Self { runs, most_repeats, heap: 0, counts: Vec::new(), reached: MexSet::default(), floor: 0 }
+        Self {
+            runs,
+            most_repeats,
+            seed: Vec::new(),
+            heap: 0,
+            counts: Vec::new(),
+            reached: MexSet::default(),
+            floor: 0,
+        }
+    }
+
+    #[inline]
+    fn value(&self, cells: &Cells, heap: usize) -> usize {
+        heap.checked_sub(self.seed.len()).map_or_else(|| self.seed[heap], |heap| cells.get(heap)) as usize
     }
 
     /// Moves the counts on to the next heap.
@@ -57,11 +74,11 @@ impl Runs {
         self.heap += 1;
         let heap = self.heap as u64;
         for &(first, last) in self.runs.iter().take_while(|&&(first, _)| first <= heap) {
-            let gained = cells.get((heap - first) as usize) as usize;
+            let gained = self.value(cells, (heap - first) as usize);
             self.counts[gained] += 1;
             self.reached.insert(gained);
             if last < heap {
-                let lost = cells.get((heap - last - 1) as usize) as usize;
+                let lost = self.value(cells, (heap - last - 1) as usize);
                 self.counts[lost] -= 1;
                 if self.counts[lost] == 0 {
                     self.reached.remove(lost);
@@ -74,12 +91,12 @@ impl Runs {
 
 impl Engine for Runs {
     fn grow(&mut self, cells: &mut Cells, len: usize, job: &mut Job<'_>) -> Result<()> {
-        while self.heap < len {
-            if self.heap == cells.len() {
+        while self.heap < self.seed.len() + len {
+            if self.heap == self.seed.len() + cells.len() {
                 self.floor = self.reached.mex_above(self.floor);
                 cells.push(self.floor, job.budget)?;
             }
-            let room = cells.get(self.heap) as usize + 1;
+            let room = self.value(cells, self.heap) + 1;
             job.budget.lengthen(&mut self.counts, room, 0)?;
             self.reached.make_room(room);
             self.slide(cells);

@@ -4,15 +4,15 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::text::terms::Indices;
+use crate::text::reader::Layout;
 
 #[cfg(not(feature = "serde"))]
-pub(crate) fn read_table(_: impl Read, path: &Path) -> Result<(Indices, Vec<u64>)> {
+pub(crate) fn read_table(_: impl Read, path: &Path) -> Result<(Layout, Vec<u64>)> {
     Err(Error::file(path, None, "this is JSON, which is read only with the feature `serde`"))
 }
 
 #[cfg(feature = "serde")]
-pub(crate) fn read_table(text: impl Read, path: &Path) -> Result<(Indices, Vec<u64>)> {
+pub(crate) fn read_table(text: impl Read, path: &Path) -> Result<(Layout, Vec<u64>)> {
     use std::num::NonZero;
 
     use serde::de::{self, Deserializer, SeqAccess, Visitor};
@@ -54,7 +54,7 @@ pub(crate) fn read_table(text: impl Read, path: &Path) -> Result<(Indices, Vec<u
         Ok(Table { values, .. }) if values.is_empty() => {
             Err(Error::file(path, None, "the file holds no terms"))
         }
-        Ok(Table { from, step, values }) => Ok((Indices { first: from, step }, values)),
+        Ok(Table { from, step, values }) => Ok((Layout { step, ..Layout::sequence_from(from) }, values)),
         Err(cause) if cause.is_io() => Err(Error::io(path, cause.into())),
         Err(cause) => Err(Error::file(path, None, format!("this is not the JSON of a table: {cause}"))),
     }

@@ -36,7 +36,8 @@ pub fn write_csv(writer: impl Write, values: Values<'_>) -> io::Result<()> {
     write_pairs(writer, "heap,value\n", b',', values.with_heaps().map(|(heap, value)| (heap.into(), value.0)))
 }
 
-/// Writes values as a one-dimensional NumPy array, of the narrowest unsigned type that holds them all.
+/// Writes values as a one-dimensional NumPy array, of `int64`, so that sums and differences do not wrap.
+/// Only values from 2^63 on make it `uint64`.
 ///
 /// # Errors
 /// Those of the writer.
@@ -54,14 +55,14 @@ pub(crate) fn write_array(
     const PREFIX: &[u8] = b"\x93NUMPY\x01\x00";
     // The format pads its header so that the data is aligned to 64 bytes.
     const HEADER_LEN: usize = 128 - PREFIX.len() - 2;
-    let width = narrowest_width(largest);
-    let header = format!("{{'descr': '<u{width}', 'fortran_order': False, 'shape': ({shape}), }}");
+    let kind = if i64::try_from(largest).is_ok() { 'i' } else { 'u' };
+    let header = format!("{{'descr': '<{kind}8', 'fortran_order': False, 'shape': ({shape}), }}");
     let mut writer = BufWriter::with_capacity(BUFFER_BYTES, writer);
     writer.write_all(PREFIX)?;
     writer.write_all(&(HEADER_LEN as u16).to_le_bytes())?;
     writeln!(writer, "{header:0$}", HEADER_LEN - 1)?;
     for value in values {
-        writer.write_all(&value.0.to_le_bytes()[..width])?;
+        writer.write_all(&value.0.to_le_bytes())?;
     }
     writer.flush()
 }

@@ -9,7 +9,7 @@ use super::variants::{ByResidue, Seeded};
 use super::{AllBut, NamedGame, Nondivisor, Nontotient, Octal, Subtraction, TakeAndBreak, set_file};
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves, Seal};
-use crate::number::natural::Natural;
+
 use crate::spec::Spec;
 
 /// Any built-in game, chosen at run time. It parses from every spelling and prints the canonical one.
@@ -64,30 +64,21 @@ impl Ruleset {
         &names::GAMES
     }
 
-    /// Parses a rule as the command does: like `parse`, but `sub:@FILE` reads its set from that file.
-    /// Use `parse` for text that should not be able to name a file.
+    /// Parses a rule as the command does: like `parse`, but `sub:@FILE` reads its set from that file, and
+    /// `sub:@FILE/column:NAME` from one column of it. Use `parse` for text that should not be able to name a file.
     ///
     /// # Errors
     /// Those of `parse` and of [`Subtraction::from_file`].
     pub fn resolve(rule: &str) -> Result<Self> {
-        Self::resolve_with_omissions(rule).map(|(game, _)| game)
-    }
-
-    /// [`resolve`](Self::resolve), with the numbers in the file that were left out as no moves, ascending: 0, and any
-    /// beyond `u64`. The game is the file's on every heap below the least of those large ones.
-    ///
-    /// # Errors
-    /// As for [`resolve`](Self::resolve).
-    pub fn resolve_with_omissions(rule: &str) -> Result<(Self, Vec<Natural>)> {
-        match Self::file_in(rule) {
-            Some(path) => set_file::read(path).map(|(game, omitted)| (game.into(), omitted)),
-            None => Ok((rule.parse()?, Vec::new())),
+        match spelling::set_file(rule) {
+            Some((path, column)) => Ok(Subtraction(set_file::read(Path::new(path), column)?).into()),
+            None => rule.parse(),
         }
     }
 
     /// The file that [`resolve`](Self::resolve) would read for this rule.
     pub fn file_in(rule: &str) -> Option<&Path> {
-        spelling::set_file(rule).map(Path::new)
+        spelling::set_file(rule).map(|(path, _)| Path::new(path))
     }
 
     /// [`TakeAndBreak::standard_form`], if the game is a code.

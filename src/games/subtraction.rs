@@ -33,16 +33,17 @@ impl Subtraction {
             .map_err(|reason| Error::rule("sub:…", reason))
     }
 
-    /// The game of the finite set that a file lists, in any form that [`Terms`](crate::Terms) reads or that a rule takes.
+    /// The game of the set in a file, in any form that [`Terms`](crate::Terms) reads or that a rule takes. A 0 is no move,
+    /// and is left out.
     ///
-    /// If the file is the start of an increasing infinite set, the two games agree on every heap up to the largest
-    /// member read. A period proved here is a period of the finite set only. A 0 and numbers beyond `u64` are no moves,
-    /// and are left out: [`Ruleset::resolve_with_omissions`](crate::Ruleset::resolve_with_omissions) lists them.
+    /// A plain list is a finite set. A b-file, or an OEIS entry without the keyword `full`, is only the start of a set.
+    /// Such a game has no proved period, and a heap past its last member is [`Error::BeyondSet`]. A list with a member
+    /// beyond `u64` has no proved period either.
     ///
     /// # Errors
     /// [`Error::InvalidFile`], also for over a million members, [`Error::Io`] and [`Error::OutOfMemory`].
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        set_file::read(path.as_ref()).map(|(game, _)| game)
+        set_file::read(path.as_ref(), None).map(Self)
     }
 
     /// Take 1, 4, 9, 16, …: subtract-a-square, OEIS A014586.
@@ -90,6 +91,10 @@ impl Game for Subtraction {
     type Position = u64;
 
     fn moves(&self, &heap: &u64, moves: &mut impl Moves<u64>) {
+        if matches!(self.0, Set::Start(_, last) if heap > last) {
+            // These moves are not known. A move to the heap itself makes a map or a table refuse the game.
+            return moves.to(heap);
+        }
         self.members().map_while(|taken| heap.checked_sub(taken)).for_each(|rest| moves.to(rest));
     }
 
@@ -104,6 +109,7 @@ impl fmt::Display for Subtraction {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(&match &self.0 {
             Set::Finite(members) => set::print("sub", members),
+            Set::Start(members, last) => format!("{}/upto:{last}", set::print("sub", members)),
             named => format!("sub:{}", set_name(named)),
         })
     }

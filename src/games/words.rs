@@ -40,6 +40,9 @@ impl Ruleset {
             }
             Self::Subtraction(game) => match &game.0 {
                 Set::Finite(members) => listed(members.iter().copied()),
+                Set::Start(members, last) => {
+                    format!("{}, or an unknown number above {last}", listed(members.iter().copied()))
+                }
                 set => format!("one of the set `{}`: {}", set_name(set), listed(set.members())),
             },
             Self::AllBut(game) if game.0.is_empty() => "any number".to_owned(),

@@ -185,7 +185,7 @@ impl<G: Game<Position: Pair>> GrundyGrid<G> {
     fn moves(&self, sum: &[G::Position], goal: Nimber, quota: Quota) -> Result<Vec<Move<G::Position>>> {
         let values = sum.iter().map(|&pair| self.value_of_sum(&[pair])).collect::<Result<Vec<Nimber>>>()?;
         moves_to_value(sum, &values, goal, quota, |pair, &target, quota| {
-            position_options(&self.game, pair, target, quota, |&part| self.get(part))
+            position_options(&self.game, pair, target, quota, |&part| self.value_of_sum(&[part]))
         })
     }
 }

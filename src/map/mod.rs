@@ -79,11 +79,7 @@ impl<G: Game<Position: Clone + Eq + Hash>> GrundyMap<G> {
     /// # Errors
     /// [`Error::Cycle`] if play can return to a position, [`Error::OutOfMemory`] and [`Error::Cancelled`].
     pub fn value(&mut self, position: &G::Position) -> Result<Nimber> {
-        if let Some(value) = self.get(position) {
-            return Ok(value);
-        }
-        search::solve(&self.game, position, &mut self.values, &self.options)?;
-        Ok(Nimber(self.values[position].into()))
+        search::solve(&self.game, position, &mut self.values, &self.options)
     }
 
     /// The value of a sum of positions. The player to move wins unless it is 0.
@@ -127,7 +123,10 @@ impl<G: Game<Position: Clone + Eq + Hash>> GrundyMap<G> {
     fn moves(&mut self, sum: &[G::Position], goal: Nimber, quota: Quota) -> Result<Vec<Move<G::Position>>> {
         let values = sum.iter().map(|position| self.value(position)).collect::<Result<Vec<Nimber>>>()?;
         moves_to_value(sum, &values, goal, quota, |position, &target, quota| {
-            position_options(&self.game, position, target, quota, |part| self.get(part))
+            // A part is new if positions are compared by identity.
+            let value_of =
+                |part: &G::Position| search::solve(&self.game, part, &mut self.values, &self.options);
+            position_options(&self.game, position, target, quota, value_of)
         })
     }
 }

@@ -1,9 +1,12 @@
 //! The depth-first search behind a map, on an explicit stack.
 //!
-//! Keeping every move of every position on the line of play would take memory in proportion to the moves. So a
-//! position keeps only a few of the parts whose values it lacks, and lists its moves again once those are known. It
-//! may keep a few more for each position that was solved under it, which makes the listings few and keeps all the
-//! stacks in proportion to the positions.
+//! A position lists its moves once, and keeps them until the values of their parts are known. On a long line of play
+//! that would take memory in proportion to the moves. So past a fixed allowance, a position keeps only a few of the parts
+//! that it lacks, and lists its moves again once those are known. It may keep a few more for each position that was
+//! solved under it. So the listings are few, and the stacks stay in proportion to the positions.
+//!
+//! The room grows until it holds all the moves. So the search ends even if each listing makes new positions, as it does
+//! where positions are compared by identity.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -11,7 +14,7 @@ use std::hash::Hash;
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves};
 use crate::limits::STORED_VALUE;
-use crate::number::mex::MexSet;
+use crate::number::mex::{MexSet, mex};
 use crate::number::nimber::Nimber;
 use crate::run::budget::Budget;
 use crate::run::options::Options;
@@ -20,138 +23,199 @@ use crate::run::progress::Reporter;
 /// Listings of moves between two looks at the clock.
 const LISTINGS_PER_LOOK: usize = 64;
 
-/// The unknown parts that a position keeps at first, and for each position solved under it. Fewer mean more listings.
+/// The parts that a position may keep at first, and for each position solved under it. Fewer mean more listings.
 const KEPT_PER_POSITION: usize = 4;
+
+/// The parts that the whole line of play may keep beyond that.
+const ALLOWANCE: usize = 1 << 10;
 
 /// A position on the current line of play.
 struct Frame<P> {
     position: P,
-    /// Where its parts start in `Search::waiting`.
-    start: usize,
+    /// Where its own entries start in `Search::waiting` and in `Search::options`.
+    waiting: usize,
+    options: usize,
     /// The number of values that were known when it was entered.
     known_before: usize,
+    /// Whether it has kept all its moves, so that it need not list them again.
+    has_all_moves: bool,
+    /// The entry of `Search::options` that its value is a part of.
+    part_of: Option<usize>,
 }
 
-/// Adds the values of `root` and of all that can follow it.
+/// A part of a move, whose value was unknown when the move was listed.
+struct Part<P> {
+    position: P,
+    /// The move's entry in `Search::options`.
+    option: usize,
+}
+
+/// The value of `root`. It adds that, and those of all that can follow it.
 pub(super) fn solve<G: Game<Position: Clone + Eq + Hash>>(
     game: &G,
     root: &G::Position,
     values: &mut HashMap<G::Position, u32>,
     options: &Options,
-) -> Result<()> {
-    let budget = Budget::new(options.memory_limit, bytes(values));
-    let mut search =
-        Search { values, frames: Vec::new(), waiting: Vec::new(), depths: HashMap::new(), budget };
-    let mut reporter = Reporter::new(options, None);
-    search.enter(root.clone())?;
-    let mut listings: usize = 0;
-    while let Some(frame) = search.frames.last() {
-        if search.waiting.len() > frame.start {
-            if let Some(part) = search.waiting.pop().filter(|part| !search.values.contains_key(part)) {
-                search.enter(part)?;
-            }
-            continue;
-        }
-        if listings.is_multiple_of(LISTINGS_PER_LOOK) {
-            reporter.report(search.values.len() as u64)?;
-        }
-        listings += 1;
-        search.list_moves(game)?;
+) -> Result<Nimber> {
+    if let Some(&value) = values.get(root) {
+        return Ok(Nimber(value.into()));
     }
-    Ok(())
+    let budget = Budget::new(options.memory_limit, bytes(values));
+    let (frames, waiting, depths) = (Vec::new(), Vec::new(), HashMap::new());
+    let mut search = Search { values, frames, waiting, options: vec![0], depths, budget };
+    let (mut reporter, mut listings) = (Reporter::new(options, None), 0_usize);
+    search.enter(root.clone(), Some(0))?;
+    while let Some(frame) = search.frames.last() {
+        if search.waiting.len() > frame.waiting {
+            search.visit_part()?;
+        } else if frame.has_all_moves {
+            search.leave()?;
+        } else {
+            if listings.is_multiple_of(LISTINGS_PER_LOOK) {
+                reporter.report(search.values.len() as u64)?;
+            }
+            listings += 1;
+            search.list_moves(game)?;
+        }
+    }
+    Ok(Nimber(search.options[0]))
 }
 
 struct Search<'a, P> {
     values: &'a mut HashMap<P, u32>,
     frames: Vec<Frame<P>>,
-    /// For each frame, parts that were unknown at its last listing. The last is visited first.
-    waiting: Vec<P>,
+    /// For each frame, the parts that it waits for. The last is visited first.
+    waiting: Vec<Part<P>>,
+    /// For each frame that has all its moves, the nim-sum of the known parts of each.
+    options: Vec<u64>,
     /// The depth of each frame's position.
     depths: HashMap<P, usize>,
     budget: Budget,
 }
 
 impl<P: Clone + Eq + Hash> Search<'_, P> {
-    fn enter(&mut self, position: P) -> Result<()> {
+    fn enter(&mut self, position: P, part_of: Option<usize>) -> Result<()> {
         make_room(&mut self.depths, &mut self.budget)?;
         if let Some(depth) = self.depths.insert(position.clone(), self.frames.len()) {
             return Err(Error::Cycle { moves: (self.frames.len() - depth) as u64 });
         }
         self.budget.reserve_more(&mut self.frames, 1)?;
-        self.frames.push(Frame { position, start: self.waiting.len(), known_before: self.values.len() });
+        let (waiting, options, known_before) = (self.waiting.len(), self.options.len(), self.values.len());
+        self.frames.push(Frame { position, waiting, options, known_before, has_all_moves: false, part_of });
         Ok(())
     }
 
-    /// Lists the last frame's moves. That either leaves it parts to wait for, or gives its value and ends it.
-    fn list_moves(&mut self, game: &impl Game<Position = P>) -> Result<()> {
+    fn visit_part(&mut self) -> Result<()> {
+        let Part { position, option } = self.waiting.pop().expect("the last frame waits for a part");
+        let part_of = self.frames.last().filter(|frame| frame.has_all_moves).map(|_| option);
+        match self.values.get(&position) {
+            Some(&value) => self.add(part_of, value),
+            None => self.enter(position, part_of)?,
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, part_of: Option<usize>, value: u32) {
+        if let Some(option) = part_of {
+            self.options[option] ^= u64::from(value);
+        }
+    }
+
+    /// Stores the value of the last frame, whose options are all known.
+    fn leave(&mut self) -> Result<()> {
         let frame = self.frames.pop().expect("the search has a frame");
+        let value = mex(self.options.drain(frame.options..)).0.try_into();
+        let value =
+            value.map_err(|_| Error::LimitExceeded { what: "a value in the map", limit: STORED_VALUE })?;
+        self.depths.remove(&frame.position);
+        make_room(self.values, &mut self.budget)?;
+        self.values.insert(frame.position, value);
+        self.add(frame.part_of, value);
+        Ok(())
+    }
+
+    fn list_moves(&mut self, game: &impl Game<Position = P>) -> Result<()> {
+        let frame = self.frames.last_mut().expect("the search has a frame");
+        let room = KEPT_PER_POSITION * (1 + self.values.len() - frame.known_before)
+            + ALLOWANCE.saturating_sub(frame.waiting + frame.options);
         let mut listing = Listing {
             values: self.values,
+            most_waiting: frame.waiting + room,
             waiting: &mut self.waiting,
-            room: KEPT_PER_POSITION * (1 + self.values.len() - frame.known_before),
+            options: &mut self.options,
             reached: MexSet::default(),
-            given: Vec::new(),
             budget: &mut self.budget,
+            is_cut: false,
             failure: None,
         };
         game.moves(&frame.position, &mut listing);
-        let value = listing.failure.map_or(Ok(listing.reached.mex_with(&listing.given)), Err)?;
-        if self.waiting.len() > frame.start {
-            self.waiting[frame.start..].reverse();
-            self.frames.push(frame);
-            return Ok(());
+        let Listing { reached, is_cut, failure, .. } = listing;
+        failure.map_or(Ok(()), Err)?;
+        let waits = self.waiting.len() > frame.waiting;
+        frame.has_all_moves =
+            !is_cut && (!waits || self.options.len() - frame.options + reached.len() <= room);
+        if frame.has_all_moves {
+            self.budget.reserve_more(&mut self.options, reached.len())?;
+            self.options.extend(reached.iter());
+        } else {
+            self.options.truncate(frame.options);
         }
-        let too_large = |_| Error::LimitExceeded { what: "a value in the map", limit: STORED_VALUE };
-        self.depths.remove(&frame.position);
-        make_room(self.values, &mut self.budget)?;
-        self.values.insert(frame.position, value.try_into().map_err(too_large)?);
+        self.waiting[frame.waiting..].reverse();
         Ok(())
     }
 }
 
 struct Listing<'a, P> {
     values: &'a HashMap<P, u32>,
-    waiting: &'a mut Vec<P>,
-    /// The unknown parts that may still be kept.
-    room: usize,
-    /// The options' values. It counts only if no part was unknown.
+    waiting: &'a mut Vec<Part<P>>,
+    most_waiting: usize,
+    options: &'a mut Vec<u64>,
+    /// The values of the moves whose parts are all known.
     reached: MexSet,
-    /// Those that were given as such, and so may be of any size.
-    given: Vec<u64>,
     budget: &'a mut Budget,
+    /// Whether a part found no room, after which the other moves are passed over.
+    is_cut: bool,
     failure: Option<Error>,
+}
+
+impl<P: Clone + Eq + Hash> Listing<'_, P> {
+    fn add(&mut self, parts: &[P], mut sum: u64) -> Result<()> {
+        // A value that is given as such may be too large for the set.
+        let (is_given, waiting) = (sum > 0, self.waiting.len());
+        for part in parts {
+            match self.values.get(part) {
+                Some(&value) => sum ^= u64::from(value),
+                None if self.waiting.len() == self.most_waiting => self.is_cut = true,
+                None => {
+                    self.budget.reserve_more(self.waiting, 1)?;
+                    self.waiting.push(Part { position: part.clone(), option: self.options.len() });
+                }
+            }
+        }
+        if is_given || self.waiting.len() > waiting {
+            return self.budget.reserve_more(self.options, 1).map(|()| self.options.push(sum));
+        }
+        self.reached.make_room(sum as usize + 1);
+        self.reached.insert(sum as usize);
+        Ok(())
+    }
+
+    fn take(&mut self, parts: &[P], value: u64) {
+        if !self.is_cut
+            && let Err(error) = self.add(parts, value)
+        {
+            (self.is_cut, self.failure) = (true, Some(error));
+        }
+    }
 }
 
 impl<P: Clone + Eq + Hash> Moves<P> for Listing<'_, P> {
     fn to_sum(&mut self, parts: &[P]) {
-        let mut sum = 0;
-        for part in parts {
-            if self.room == 0 {
-                return;
-            }
-            match self.values.get(part) {
-                Some(value) => sum ^= *value as usize,
-                None => self.keep(part),
-            }
-        }
-        self.reached.make_room(sum + 1);
-        self.reached.insert(sum);
+        self.take(parts, 0);
     }
 
     fn to_value(&mut self, value: Nimber) {
-        self.given.push(value.0);
-    }
-}
-
-impl<P: Clone> Listing<'_, P> {
-    fn keep(&mut self, part: &P) {
-        match self.budget.reserve_more(self.waiting, 1) {
-            Ok(()) => {
-                self.waiting.push(part.clone());
-                self.room -= 1;
-            }
-            Err(error) => (self.room, self.failure) = (0, Some(error)),
-        }
+        self.take(&[], value.0);
     }
 }
 

@@ -47,6 +47,16 @@ impl Genera {
     /// - [`Error::LimitExceeded`] if it takes over 2^23 sums of forms, [`Error::OutOfMemory`] and [`Error::Cancelled`].
     /// - [`Error::MoveDoesNotShrink`], and [`Error::InvalidArgument`] for a move that is known only by its value.
     pub fn new<G: Game<Position: Heap>>(game: G, len: u64, options: &Options) -> Result<Self> {
+        let (genera, ending) = Self::as_far_as_possible(game, len, options);
+        ending.map(|()| genera)
+    }
+
+    /// The same, but the genera that were found are kept whatever error ends the work.
+    pub fn as_far_as_possible<G: Game<Position: Heap>>(
+        game: G,
+        len: u64,
+        options: &Options,
+    ) -> (Self, Result<()>) {
         let (budget, reporter) = (Budget::new(options.memory_limit, 0), Reporter::new(options, Some(len)));
         let mut forms = Forms {
             budget,
@@ -55,23 +65,10 @@ impl Genera {
             known: Known::default(),
             sums: FxHashMap::default(),
         };
-        forms.budget.reserve(&mut forms.heaps, len.try_into().unwrap_or(usize::MAX))?;
-        forms.form(Vec::new())?;
-        for heap in 0..len as usize {
-            let (mut options, mut outcome) = (Vec::new(), forms.reporter.report(heap as u64));
-            each_heap_move(&game, heap, |parts| {
-                outcome.is_ok() && {
-                    let sum = indices(parts).try_fold(EMPTY, |sum, part| forms.sum(sum, forms.heaps[part]));
-                    outcome = sum.map(|sum| options.push(sum));
-                    outcome.is_ok()
-                }
-            })?;
-            let form = outcome.and_then(|()| forms.form(options))?;
-            forms.heaps.push(form);
-        }
+        let ending = forms.add_heaps(&game, len);
         let Forms { mut heaps, known, .. } = forms;
         heaps.iter_mut().for_each(|heap| *heap = known.forms[*heap as usize].1);
-        Ok(Self { kinds: known.kinds, heaps })
+        (Self { kinds: known.kinds, heaps }, ending)
     }
 
     /// The genus of a heap, or `None` beyond the length.
@@ -153,6 +150,24 @@ struct Forms<'a> {
 }
 
 impl Forms<'_> {
+    fn add_heaps<G: Game<Position: Heap>>(&mut self, game: &G, len: u64) -> Result<()> {
+        self.budget.reserve(&mut self.heaps, len.try_into().unwrap_or(usize::MAX))?;
+        self.form(Vec::new())?;
+        for heap in 0..len as usize {
+            let (mut options, mut outcome) = (Vec::new(), self.reporter.report(heap as u64));
+            each_heap_move(game, heap, |parts| {
+                outcome.is_ok() && {
+                    let sum = indices(parts).try_fold(EMPTY, |sum, part| self.sum(sum, self.heaps[part]));
+                    outcome = sum.map(|sum| options.push(sum));
+                    outcome.is_ok()
+                }
+            })?;
+            let form = outcome.and_then(|()| self.form(options))?;
+            self.heaps.push(form);
+        }
+        Ok(())
+    }
+
     /// The canonical form with these options.
     fn form(&mut self, mut options: Vec<Form>) -> Result<Form> {
         options.sort_unstable();

@@ -16,6 +16,7 @@
 //!
 //! | To | Use |
 //! |---|---|
+//! | Play one sum of heaps, by whichever method reaches it | [`Player`] |
 //! | Solve a heap game, or all its sums up to some heap | [`Quotient`] |
 //! | Find each heap's genus | [`Genera`] |
 //! | Play one small sum of any game | [`Search`] |
@@ -28,11 +29,13 @@ mod limits;
 mod listing;
 mod monoid;
 mod play;
+mod player;
 mod pretending;
 mod quotient;
 mod record;
 mod search;
 mod solver;
+mod tame;
 
 use std::fmt;
 
@@ -40,6 +43,7 @@ pub use forms::Genera;
 pub use genus::Genus;
 pub use limits::{Limit, Limits};
 pub use monoid::Element;
+pub use player::Player;
 pub use quotient::{Quotient, Status};
 pub use record::{Overview, Record};
 pub use search::Search;

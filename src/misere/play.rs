@@ -78,7 +78,7 @@ impl<G: Game<Position: Heap>> Quotient<G> {
         self.moves(sum, Quota::all(Budget::new(options.memory_limit, 0)))
     }
 
-    fn moves(&self, sum: &[Natural], mut quota: Quota) -> Result<Vec<Move<Natural>>> {
+    pub(super) fn moves(&self, sum: &[Natural], mut quota: Quota) -> Result<Vec<Move<Natural>>> {
         let classes: Vec<Class> = sum.iter().map(|heap| self.class(&heap.0)).collect::<Result<_>>()?;
         let mut after = vec![IDENTITY; sum.len() + 1];
         (0..sum.len())

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::quotient::Status;
 use crate::error::Result;
-use crate::number::natural::Natural;
 
 /// A [`Quotient`](super::Quotient) without its lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,8 +29,6 @@ pub struct Record {
     pub overview: Result<Overview>,
     /// The file that the rule's set was read from, if it names one.
     pub file: Option<PathBuf>,
-    /// The numbers in that file that are no moves.
-    pub omitted: Vec<Natural>,
 }
 
 #[cfg(feature = "serde")]

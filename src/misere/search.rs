@@ -101,7 +101,12 @@ impl<G: Game<Position: Clone + Eq + Hash>> Search<G> {
         self.moves(sum, usize::MAX)
     }
 
-    fn moves(&mut self, sum: &[G::Position], most: usize) -> Result<Vec<Move<G::Position>>> {
+    pub(super) fn has_move(&mut self, position: &G::Position) -> Result<bool> {
+        let number = self.number(position)?;
+        Ok(!self.options(number)?.is_empty())
+    }
+
+    pub(super) fn moves(&mut self, sum: &[G::Position], most: usize) -> Result<Vec<Move<G::Position>>> {
         let numbers: Vec<u32> = sum.iter().map(|position| self.number(position)).collect::<Result<_>>()?;
         let mut moves = Vec::new();
         for (index, from) in sum.iter().enumerate() {

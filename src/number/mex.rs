@@ -63,12 +63,12 @@ impl MexSet {
         self.0.len()
     }
 
-    /// The mex of the set and these values together.
-    pub(crate) fn mex_with(&self, others: &[u64]) -> usize {
-        if others.is_empty() {
-            return self.mex();
-        }
-        mex(self.0.iter_ones().map(|value| value as u64).chain(others.iter().copied())).0 as usize
+    pub(crate) fn len(&self) -> usize {
+        self.0.count_ones()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = u64> {
+        self.0.iter_ones().map(|value| value as u64)
     }
 
     /// The room is a power of two, so it is seldom made again.

@@ -1,7 +1,7 @@
 //! Patterns that the growth of a game's values rules out, so that they are not even reported as observed.
 //! `docs/periods.md` has the arguments.
 
-use crate::spec::Spec;
+use crate::spec::{Set, Spec};
 
 /// False where the values are known to be unbounded. `None` is a caller's game.
 pub(crate) fn may_have_plain_period(spec: Option<&Spec>) -> bool {
@@ -17,6 +17,7 @@ pub(crate) fn may_have_plain_period(spec: Option<&Spec>) -> bool {
 /// False where the values are known to grow more slowly than the heaps.
 pub(crate) fn may_have_saltus(spec: Option<&Spec>) -> bool {
     match spec {
+        Some(Spec::Subtraction(Set::Start(..))) => true,
         Some(Spec::Subtraction(_) | Spec::Seeded(_) | Spec::Splits(..) | Spec::Nontotient) => false,
         Some(spec @ Spec::Residues(_)) => spec.most_parts() > 2,
         Some(Spec::Code(code)) => !code.repeating.is_empty() || code.most_parts() > 2,

@@ -39,10 +39,31 @@ fn is_zero(value: &Nimber) -> bool {
 }
 
 impl<P: Clone> Move<P> {
-    /// The sum after this move, given the sum that it was found for. It lacks what [`to_value`](Self::to_value) stands for.
+    /// The sum after this move, given the sum that it was found for.
+    ///
+    /// # Panics
+    /// Where [`try_apply`](Self::try_apply) fails. Only a seed, or a rule that gives moves by their values, makes it fail
+    /// for the right sum.
     pub fn apply(&self, sum: &[P]) -> Vec<P> {
-        let (before, after) = (sum.iter().take(self.index), sum.iter().skip(self.index + 1));
-        before.chain(&self.to).chain(after).cloned().collect()
+        self.try_apply(sum).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// The same, for any game.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] if the move leaves a [value](Self::to_value) that no position stands for, or if the sum
+    /// has no component at its index.
+    pub fn try_apply(&self, sum: &[P]) -> Result<Vec<P>> {
+        let Self { index, to_value, .. } = *self;
+        if to_value != Nimber::ZERO {
+            return Err(Error::argument(format!(
+                "the move leaves the value {to_value}, which is no position of the game"
+            )));
+        }
+        if index >= sum.len() {
+            return Err(Error::argument("the move was found for another sum"));
+        }
+        Ok([&sum[..index], &self.to, &sum[index + 1..]].concat())
     }
 
     /// The same move in another type of position.

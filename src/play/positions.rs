@@ -14,7 +14,7 @@ pub(crate) fn position_options<G: Game<Position: Clone + Eq + Hash>>(
     position: &G::Position,
     target: Nimber,
     quota: &mut Quota,
-    value_of: impl Fn(&G::Position) -> Option<Nimber>,
+    value_of: impl FnMut(&G::Position) -> Result<Nimber>,
 ) -> Result<Vec<Vec<G::Position>>> {
     let mut sink =
         Collector { target, quota, value_of, options: Vec::new(), seen: HashSet::new(), counted: Ok(()) };
@@ -32,8 +32,12 @@ struct Collector<'a, P, F> {
 }
 
 impl<P: Clone + Eq + Hash, F> Collector<'_, P, F> {
-    fn add(&mut self, parts: &[P], value: Option<Nimber>) {
-        if value == Some(self.target) && self.counted.is_ok() && !self.quota.is_met() {
+    fn is_done(&self) -> bool {
+        self.counted.is_err() || self.quota.is_met()
+    }
+
+    fn add(&mut self, parts: &[P], value: Nimber) {
+        if value == self.target && !self.is_done() {
             // Positions have no order of their own, so their hashes give one.
             let mut sorted = parts.to_vec();
             sorted.sort_by_key(|part| self.seen.hasher().hash_one(part));
@@ -45,12 +49,17 @@ impl<P: Clone + Eq + Hash, F> Collector<'_, P, F> {
     }
 }
 
-impl<P: Clone + Eq + Hash, F: Fn(&P) -> Option<Nimber>> Moves<P> for Collector<'_, P, F> {
+impl<P: Clone + Eq + Hash, F: FnMut(&P) -> Result<Nimber>> Moves<P> for Collector<'_, P, F> {
     fn to_sum(&mut self, parts: &[P]) {
-        self.add(parts, parts.iter().map(&self.value_of).sum());
+        if !self.is_done() {
+            match parts.iter().map(&mut self.value_of).sum() {
+                Ok(value) => self.add(parts, value),
+                Err(error) => self.counted = Err(error),
+            }
+        }
     }
 
     fn to_value(&mut self, value: Nimber) {
-        self.add(&[], Some(value));
+        self.add(&[], value);
     }
 }

@@ -8,12 +8,13 @@ use std::str::FromStr;
 
 use super::combinations;
 use super::linear::Linear;
+use super::list::List;
 use crate::error::{Error, Result};
 use crate::games::Ruleset;
 use crate::games::spelling::{self, code, seed, set};
 use crate::limits::{FAMILY_RULES, SET_MEMBERS};
 use crate::number::natural::parse_u64;
-use crate::text::lines::{Lines, decoded, open};
+use crate::text::lines::open;
 
 /// An ordered family of rules, which yields their texts one at a time.
 ///
@@ -47,8 +48,7 @@ enum Source {
     /// With the standard forms and the number of rules so far.
     Distinct(Box<Family>, HashSet<String>, u64),
     Listed(Vec<String>),
-    /// With the number of rules read so far.
-    File(Lines<Box<dyn Read + Send + Sync>>, u64),
+    File(List),
 }
 
 impl Family {
@@ -74,6 +74,7 @@ impl Family {
     }
 
     /// The sets of a `pattern` such as `sub:a,b,2a+b+1`, for all 1 ≤ a < b < c ≤ `max`, the last letter varying fastest.
+    /// A seed may follow, as in `sub:a,b,a+b/seed:zeros`. Each set takes as much of its end as its moves reach.
     ///
     /// ```
     /// use grundy::Family;
@@ -109,7 +110,8 @@ impl Family {
         Self::new(Source::Distinct(Box::new(self), HashSet::new(), 0))
     }
 
-    /// The rules in a file, which is read as they are needed. Blank lines and `#` comments are skipped.
+    /// The rules in a file, which is read as they are needed. Blank lines, `#` comments and a header such as
+    /// `rule` are skipped.
     ///
     /// # Errors
     /// [`Error::Io`] if it cannot be opened. Later errors, and that of a file with no rules, come from the iterator.
@@ -122,8 +124,7 @@ impl Family {
     /// # Errors
     /// As for [`from_file`](Self::from_file).
     pub fn from_reader(reader: impl Read + Send + Sync + 'static, name: impl AsRef<Path>) -> Result<Self> {
-        let reader: Box<dyn Read + Send + Sync> = Box::new(decoded(reader));
-        Ok(Self::new(Source::File(Lines::new(reader, name.as_ref()), 0)))
+        Ok(Self::new(Source::File(List::new(reader, name.as_ref()))))
     }
 
     /// Shard `index` of `count`, counted from 1: the rule at that place and every `count`-th after it.
@@ -180,18 +181,6 @@ fn fill(pattern: &str, mut index: u64) -> String {
     rule
 }
 
-/// The rule at `index`, given that `read` rules came before.
-fn read_rule(lines: &mut Lines<impl Read>, read: &mut u64, index: u64) -> Result<Option<String>> {
-    while let Some(line) = lines.next_line()? {
-        *read += 1;
-        if *read > index {
-            let unquoted = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-            return Ok(Some(unquoted.unwrap_or(&line).to_owned()));
-        }
-    }
-    if *read == 0 { Err(lines.fault_at(None, "the file holds no rules")) } else { Ok(None) }
-}
-
 /// The rule at `index` among those with a new standard form. One that does not parse counts as new.
 fn distinct_rule(
     family: &mut Family,
@@ -232,8 +221,8 @@ impl Iterator for Family {
             Source::Linear(linear) => linear.rule(index),
             Source::Distinct(family, seen, read) => return distinct_rule(family, (seen, read), index),
             Source::Listed(rules) => std::mem::take(&mut rules[index as usize]),
-            Source::File(lines, read) => {
-                let rule = read_rule(lines, read, index).transpose();
+            Source::File(list) => {
+                let rule = list.rule(index).transpose();
                 if !matches!(rule, Some(Ok(_))) {
                     self.source = Source::Listed(Vec::new());
                 }

@@ -2,7 +2,7 @@
 
 use super::combinations;
 use crate::error::excerpt;
-use crate::games::spelling::set;
+use crate::games::spelling::{seed, set};
 use crate::limits::SET_MEMBERS;
 use crate::number::natural::parse_u64;
 
@@ -12,11 +12,19 @@ pub(super) struct Linear {
     /// For each member: the multiple of each letter, and a constant.
     members: Vec<[u64; LETTERS.len() + 1]>,
     letters: usize,
+    /// The text after `/seed:`.
+    seed: Option<String>,
     max: u64,
 }
 
 impl Linear {
     pub(super) fn new(pattern: &str, max: u64) -> Result<Self, String> {
+        let (pattern, seed) =
+            seed::split(pattern).map_or((pattern, None), |(set, seed)| (set, Some(seed.to_owned())));
+        if seed.as_deref().map(|seed| seed::values(seed, 1)).transpose()?.is_some_and(|seed| seed.is_empty())
+        {
+            return Err("the seed is empty".to_owned());
+        }
         let pattern: String = pattern.to_lowercase().split_whitespace().collect();
         let list = pattern.strip_prefix("sub:").ok_or("a family with a maximum looks like sub:a,b,a+b")?;
         let list = list.strip_prefix('{').and_then(|list| list.strip_suffix('}')).unwrap_or(list);
@@ -33,7 +41,7 @@ impl Linear {
         if max < letters as u64 {
             return Err(format!("{letters} different letter(s) need a maximum of at least {letters}"));
         }
-        Ok(Self { members, letters, max })
+        Ok(Self { members, letters, seed, max })
     }
 
     pub(super) fn len(&self) -> u64 {
@@ -48,7 +56,13 @@ impl Linear {
         let member = |multiples: &[u64; _]| {
             multiples.iter().zip(values).map(|(multiple, value)| multiple * value).sum()
         };
-        set::print("sub", &set::checked(self.members.iter().map(member)).expect("they are few, and positive"))
+        let members = set::checked(self.members.iter().map(member)).expect("they are few, and positive");
+        let Some(seed) = &self.seed else { return set::print("sub", &members) };
+        let largest = members[members.len() - 1];
+        let seed = seed::values(seed, largest).expect("it was read at the start");
+        // No move reaches the values before these.
+        let reached = &seed[seed.len().saturating_sub(largest.try_into().unwrap_or(usize::MAX))..];
+        set::print("sub", &members) + &set::print("/seed", reached)
     }
 }
 

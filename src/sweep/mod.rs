@@ -4,6 +4,7 @@ mod combinations;
 mod family;
 mod in_order;
 mod linear;
+mod list;
 #[cfg(feature = "serde")]
 mod serialized;
 
@@ -14,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, Heap};
 use crate::games::Ruleset;
 use crate::misere::{Limits, Quotient, Record};
-use crate::number::natural::Natural;
+
 use crate::period::report::PeriodReport;
 use crate::run::options::Options;
 use crate::stream::Stream;
@@ -33,8 +34,6 @@ pub struct SweepRecord {
     pub report: Result<PeriodReport>,
     /// The file that the rule's set was read from, if it names one.
     pub file: Option<PathBuf>,
-    /// The numbers in that file that are no moves, as from [`Ruleset::resolve_with_omissions`].
-    pub omitted: Vec<Natural>,
     /// The totals of the values of the report's `heaps`.
     pub summary: Option<Summary>,
     /// The rare heaps among those, as from [`Values::rare_values`].
@@ -104,9 +103,9 @@ impl Sweep {
     ) -> Result<()> {
         let Self { family, len, .. } = self;
         let solve = |text: String, options: &Options| {
-            let (rule, game, file, omitted) = resolve(text);
+            let (rule, game, file) = resolve(text);
             let quotient = game.and_then(|game| Quotient::solve_within(game, len, limits, options));
-            Record { rule, overview: quotient.map(|quotient| quotient.overview()), file, omitted }
+            Record { rule, overview: quotient.map(|quotient| quotient.overview()), file }
         };
         in_order::run(
             Items { total: family.remaining(), source: family, bytes: String::len },
@@ -157,21 +156,21 @@ impl Sweep {
     }
 }
 
-/// The rule as a record gives it, its game, the file of its set, and the numbers that were left out of that.
-fn resolve(text: String) -> (String, Result<Ruleset>, Option<PathBuf>, Vec<Natural>) {
+/// The rule as a record gives it, its game, and the file of its set.
+fn resolve(text: String) -> (String, Result<Ruleset>, Option<PathBuf>) {
     let file = Ruleset::file_in(&text).map(Path::to_owned);
-    match Ruleset::resolve_with_omissions(&text) {
-        Ok((game, omitted)) => (game.to_string(), Ok(game), file, omitted),
-        Err(error) => (text, Err(error), file, Vec::new()),
+    match Ruleset::resolve(&text) {
+        Ok(game) => (game.to_string(), Ok(game), file),
+        Err(error) => (text, Err(error), file),
     }
 }
 
 fn solve(text: String, len: u64, outcomes: bool, options: &Options) -> SweepRecord {
-    let (rule, game, file, omitted) = resolve(text);
+    let (rule, game, file) = resolve(text);
     let standard = game.as_ref().ok().and_then(Ruleset::standard_form);
     let findings = game.and_then(|game| search(game, len, outcomes, options));
     let (summary, rare) = findings.as_ref().map_or((None, None), |&(_, summary, rare)| (Some(summary), rare));
-    SweepRecord { rule, report: findings.map(|(report, ..)| report), file, omitted, summary, rare, standard }
+    SweepRecord { rule, report: findings.map(|(report, ..)| report), file, summary, rare, standard }
 }
 
 fn search(

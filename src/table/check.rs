@@ -8,11 +8,12 @@ use super::GrundyTable;
 use crate::error::{Error, Result};
 use crate::formats::json;
 use crate::game::{Game, Heap};
-use crate::run::budget::Budget;
+
 use crate::run::options::Options;
-use crate::text::cell;
+
 use crate::text::lines::open;
-use crate::text::terms::{self, Indices};
+use crate::text::reader::Layout;
+use crate::text::terms;
 
 /// The steps and shifts that are tried when terms do not fit.
 const STEPS_TRIED: u64 = 8;
@@ -46,7 +47,7 @@ const DATA_LINE: usize = 260;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Terms {
-    indices: Indices,
+    layout: Layout,
     terms: Vec<u64>,
 }
 
@@ -110,31 +111,37 @@ impl Terms {
     /// # Errors
     /// As for [`from_file`](Self::from_file).
     pub fn from_reader(reader: impl Read, name: impl AsRef<Path>) -> Result<Self> {
-        let (path, mut terms) = (name.as_ref(), Vec::new());
+        Self::read(reader, name.as_ref(), None)
+    }
+
+    /// Reads one column of a table with a header, for where several could hold the terms.
+    ///
+    /// # Errors
+    /// As for [`from_file`](Self::from_file).
+    pub fn from_column(reader: impl Read, name: impl AsRef<Path>, column: &str) -> Result<Self> {
+        Self::read(reader, name.as_ref(), Some(column))
+    }
+
+    fn read(reader: impl Read, path: &Path, column: Option<&str>) -> Result<Self> {
         let text = terms::text(reader, path)?;
-        let indices = if text.is_json_object() {
-            json::read_table(text.whole, path).map(|(indices, values)| {
-                terms = values;
-                indices
-            })?
-        } else {
-            let (mut budget, mut has_ended) = (Budget::default(), false);
-            text.read(&mut |term| {
-                if has_ended {
-                    return Ok(Err("terms follow an ellipsis, so their indices are not known".to_owned()));
-                }
-                let last = term.strip_suffix("...").or_else(|| term.strip_suffix('…'));
-                has_ended = last.is_some();
-                if last == Some("") && !terms.is_empty() {
-                    return Ok(Ok(()));
-                }
-                budget.reserve_more(&mut terms, 1)?;
-                Ok(cell::number(last.unwrap_or(term)).map(|term| terms.push(term)))
-            })?
+        let (layout, terms) = match text.is_json_object() && column.is_none() {
+            true => json::read_table(text.whole, path)?,
+            false => text.numbers(column)?,
         };
-        Self { indices, terms }
-            .with_offset(indices.first)
+        Self { layout, terms }
+            .with_offset(layout.first)
             .map_err(|error| Error::file(path, None, error.to_string()))
+    }
+
+    /// The same terms, to be compared with wins and losses: 0 is a loss for the player to move, and any other term a win.
+    #[must_use]
+    pub fn outcomes(self) -> Self {
+        Self { layout: Layout { has_outcomes: true, ..self.layout }, ..self }
+    }
+
+    /// Whether the terms are wins and losses, by [`outcomes`](Self::outcomes) or because the file has L and W.
+    pub fn are_outcomes(&self) -> bool {
+        self.layout.has_outcomes
     }
 
     /// The same terms, numbered from `offset`.
@@ -144,7 +151,7 @@ impl Terms {
     pub fn with_offset(self, offset: u64) -> Result<Self> {
         let span = (self.terms.len() as u64 - 1).checked_mul(self.step().get());
         match span.and_then(|span| span.checked_add(offset)) {
-            Some(_) => Ok(Self { indices: Indices { first: offset, ..self.indices }, ..self }),
+            Some(_) => Ok(Self { layout: Layout { first: offset, ..self.layout }, ..self }),
             None => Err(Error::argument(format!("the last term's index is over the limit of {}", u64::MAX))),
         }
     }
@@ -169,12 +176,12 @@ impl Terms {
 
     /// The index of the first term.
     pub fn offset(&self) -> u64 {
-        self.indices.first
+        self.layout.first
     }
 
     /// The distance from one index to the next: 1, unless the file is a table of every K-th heap that this crate wrote.
     pub fn step(&self) -> NonZero<u64> {
-        self.indices.step
+        self.layout.step
     }
 
     /// The terms. There is at least one.
@@ -276,7 +283,8 @@ impl Terms {
             let index = self.index(place);
             Difference { index, term, expected: expected(index) }
         });
-        pairs.filter(|pair| pair.expected != Some(pair.term))
+        let seen = |term: u64| if self.are_outcomes() { term.min(1) } else { term };
+        pairs.filter(move |pair| pair.expected.map(seen) != Some(seen(pair.term)))
     }
 
     fn differences_among<'a, G: Game<Position: Heap>>(

@@ -114,6 +114,7 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
         if known.is_some() || len <= self.len() {
             return Ok(known);
         }
+        self.spec.iter().try_for_each(|spec| spec.admit(len - 1))?;
         if len - 1 > G::Position::LARGEST {
             return Err(Error::LimitExceeded {
                 what: "a heap of this position type",

@@ -167,7 +167,9 @@ impl<G> GrundyTable<G> {
     }
 
     fn beyond(&self, heap: &Natural) -> Error {
-        Error::BeyondTable { heap: heap.to_u64().unwrap_or(u64::MAX), len: self.len() }
+        let heap = heap.to_u64().unwrap_or(u64::MAX);
+        let beyond_set = self.spec.as_ref().and_then(|spec| spec.admit(heap).err());
+        beyond_set.unwrap_or(Error::BeyondTable { heap, len: self.len() })
     }
 
     /// The memory that the values and the engine hold.
@@ -180,7 +182,7 @@ impl<G> GrundyTable<G> {
         if heap < self.len() {
             return Ok(None);
         }
-        self.proof().map(Some).ok_or(Error::BeyondTable { heap, len: self.len() })
+        self.proof().map(Some).ok_or_else(|| self.beyond(&heap.into()))
     }
 }
 

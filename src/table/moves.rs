@@ -74,7 +74,7 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
     /// # Errors
     /// As for [`large_value`](Self::large_value).
     pub fn large_winning_move(&self, sum: &[Natural]) -> Result<Option<Move<Natural>>> {
-        Ok(self.large_moves(sum, Quota::one())?.pop())
+        Ok(self.large_moves(sum, BigUint::ZERO, Quota::one())?.pop())
     }
 
     /// [`winning_moves`](Self::winning_moves) for heaps of any size. The table and the moves together keep to the
@@ -83,7 +83,7 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
     /// # Errors
     /// As for [`winning_moves`](Self::winning_moves).
     pub fn large_winning_moves(&self, sum: &[Natural], options: &Options) -> Result<Vec<Move<Natural>>> {
-        self.large_moves(sum, Quota::all(Budget::new(options.memory_limit, self.bytes())))
+        self.large_moves(sum, BigUint::ZERO, Quota::all(Budget::new(options.memory_limit, self.bytes())))
     }
 
     fn moves(&self, sum: &[G::Position], goal: Nimber, quota: Quota) -> Result<Vec<Move<G::Position>>> {
@@ -97,7 +97,7 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
             proved.moves(&sum, goal, quota)?
         } else {
             let sum: Vec<Natural> = sum.into_iter().map(Natural::from).collect();
-            let moves = self.moves_without_period(&sum, goal, quota)?.into_iter();
+            let moves = self.moves_without_period(&sum, goal.0.into(), quota)?.into_iter();
             moves
                 .map(|found| found.map(|heap| heap.to_u64().expect("no move leaves a larger heap")))
                 .collect()
@@ -105,11 +105,16 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
         Ok(moves.into_iter().map(|found| found.map(|heap| G::Position::narrow(heap, Seal))).collect())
     }
 
-    fn large_moves(&self, sum: &[Natural], quota: Quota) -> Result<Vec<Move<Natural>>> {
+    pub(crate) fn large_moves(
+        &self,
+        sum: &[Natural],
+        goal: BigUint,
+        quota: Quota,
+    ) -> Result<Vec<Move<Natural>>> {
         let is_beyond = sum.iter().any(|heap| self.held(heap).is_none());
         match is_beyond.then(|| self.proved()).flatten() {
-            Some(proved) => proved.large_moves(sum, quota),
-            None => self.moves_without_period(sum, Nimber::ZERO, quota),
+            Some(proved) => proved.large_moves(sum, goal, quota),
+            None => self.moves_without_period(sum, goal, quota),
         }
     }
 
@@ -117,12 +122,12 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
     fn moves_without_period(
         &self,
         sum: &[Natural],
-        goal: Nimber,
+        goal: BigUint,
         quota: Quota,
     ) -> Result<Vec<Move<Natural>>> {
         let values: Vec<BigUint> =
             sum.iter().map(|heap| Ok(self.value_of_any(heap)?.0)).collect::<Result<_>>()?;
-        moves_to_value(sum, &values, goal.0.into(), quota, |heap, target, quota| match self.held(heap) {
+        moves_to_value(sum, &values, goal, quota, |heap, target, quota| match self.held(heap) {
             Some(heap) => {
                 let options = u64::try_from(target)
                     .map_or(Ok(Vec::new()), |target| self.options(heap, target, quota))?;

@@ -48,14 +48,14 @@ impl Proved {
             .collect())
     }
 
-    pub(super) fn large_moves(&self, sum: &[Natural], quota: Quota) -> Result<Vec<Move<Natural>>> {
+    pub(super) fn large_moves(
+        &self,
+        sum: &[Natural],
+        goal: BigUint,
+        quota: Quota,
+    ) -> Result<Vec<Move<Natural>>> {
         let sum: Vec<BigUint> = sum.iter().map(|heap| heap.0.clone()).collect();
-        Ok(self
-            .player()
-            .moves(&sum, BigUint::ZERO, quota)?
-            .into_iter()
-            .map(|found| found.map(Natural))
-            .collect())
+        Ok(self.player().moves(&sum, goal, quota)?.into_iter().map(|found| found.map(Natural)).collect())
     }
 }
 
@@ -106,7 +106,11 @@ pub struct ProvedArithmeticPeriod(pub(super) Proved);
 impl ProvedPeriod {
     /// All winning moves. They and the values together keep to the memory limit of `options`.
     pub(crate) fn moves_within(&self, sum: &[Natural], options: &Options) -> Result<Vec<Move<Natural>>> {
-        self.0.large_moves(sum, Quota::all(Budget::new(options.memory_limit, self.0.cells.bytes() as u64)))
+        self.0.large_moves(
+            sum,
+            BigUint::ZERO,
+            Quota::all(Budget::new(options.memory_limit, self.0.cells.bytes() as u64)),
+        )
     }
 
     #[cfg(feature = "serde")]
@@ -215,7 +219,7 @@ macro_rules! proved {
 
             /// [`winning_move`](Self::winning_move) for heaps of any size.
             pub fn large_winning_move(&self, sum: &[Natural]) -> Option<Move<Natural>> {
-                self.0.large_moves(sum, Quota::one()).expect(ONE_FITS).pop()
+                self.0.large_moves(sum, BigUint::ZERO, Quota::one()).expect(ONE_FITS).pop()
             }
 
             /// [`winning_moves`](Self::winning_moves) for heaps of any size.
@@ -223,7 +227,7 @@ macro_rules! proved {
             /// # Errors
             /// As for [`winning_moves`](Self::winning_moves).
             pub fn large_winning_moves(&self, sum: &[Natural]) -> Result<Vec<Move<Natural>>> {
-                self.0.large_moves(sum, Quota::all(Budget::default()))
+                self.0.large_moves(sum, BigUint::ZERO, Quota::all(Budget::default()))
             }
         }
     )*};

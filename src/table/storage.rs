@@ -7,15 +7,22 @@ use std::time::{Duration, Instant};
 
 use super::GrundyTable;
 use crate::cells::Cells;
+use crate::engine::generic;
 use crate::engine::stream::course::Course;
 use crate::error::{CheckpointFault, Result};
 use crate::formats::checkpoint::{Access, Checkpoint, Identity};
 use crate::formats::course;
 use crate::game::{Game, Heap};
+use crate::games::spelling::set;
 use crate::run::budget::Budget;
 use crate::run::options::Options;
 use crate::run::progress::Reporter;
-use crate::spec::Spec;
+use crate::spec::{Set, Spec};
+
+/// The heaps of a caller's game that are computed again on loading. The first are cheap, and the last have all the moves.
+const FIRST_CHECKED: usize = 1 << 10;
+const SPREAD_CHECKED: usize = 1 << 8;
+const LAST_CHECKED: usize = 1 << 6;
 
 /// The checkpoint that a table saves to as it grows.
 pub(crate) struct Autosave {
@@ -43,8 +50,8 @@ impl Autosave {
     }
 }
 
-/// A checkpoint names its game by what `Display` prints, so give your own game a text that changes when its rules do.
-/// A file that is refused is left untouched.
+/// A checkpoint names its game by what `Display` prints. For a game of your own, over a thousand of its values are also
+/// computed again on loading, and the file is refused if one differs. A file that is refused is left untouched.
 impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
     /// Writes the values to a checkpoint. If the file is one of this game already, only the values that it lacks are
     /// added. If the process dies meanwhile, the file keeps its earlier state.
@@ -126,7 +133,12 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
     }
 
     fn identity(&self) -> Identity {
-        Identity { rule: self.game.to_string(), is_built_in: self.spec.is_some() }
+        let rule = match &self.spec {
+            // As far as it has values, they are those of the finite set.
+            Some(Spec::Subtraction(Set::Start(members, _))) => set::print("sub", members),
+            _ => self.game.to_string(),
+        };
+        Identity { rule, is_built_in: self.spec.is_some() }
     }
 
     /// The table that a file holds or, with an empty table, the course of its stream.
@@ -139,13 +151,43 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
     ) -> Result<(Self, Option<Course>, Checkpoint)> {
         let table = Self::empty(game);
         let mut file = Checkpoint::open(path, &table.identity(), access)?;
-        let state = file.read_state(&mut Budget::new(options.memory_limit, 0))?;
-        let most = state.as_deref().map(course::seed_len).or(most).unwrap_or(u64::MAX);
+        let known = table.spec.as_ref().map_or(u64::MAX, Spec::last_heap).saturating_add(1);
+        let is_start = matches!(table.spec, Some(Spec::Subtraction(Set::Start(..))));
+        let state = file.read_state(&mut Budget::new(options.memory_limit, 0))?.filter(|_| !is_start);
+        let most = state.as_deref().map(course::seed_len).or(most).unwrap_or(known);
         let cells = table.read_cells(&mut file, most.try_into().unwrap_or(usize::MAX), options)?;
-        let Some(state) = state else { return Ok((Self { cells: Arc::new(cells), ..table }, None, file)) };
+        let Some(state) = state else {
+            if !table.gives(&cells, options)? {
+                return Err(file.refuse(CheckpointFault::OtherGame(format!("also called {}", table.game))));
+            }
+            return Ok((Self { cells: Arc::new(cells), ..table }, None, file));
+        };
         let course = table.spec.as_ref().and_then(|spec| course::from_bytes(&state, spec, cells));
         let fault = CheckpointFault::Damaged("its stream is not one that the game can have");
         Ok((table, Some(course.ok_or_else(|| file.refuse(fault))?), file))
+    }
+
+    /// Whether the rules give these values. Only its name ties a caller's game to a file, and its rules may have changed.
+    ///
+    /// Each heap is computed from the stored values before it. That is done for the first and the last heaps, and for
+    /// some that are spread between them.
+    fn gives(&self, cells: &Cells, options: &Options) -> Result<bool> {
+        if self.spec.is_some() {
+            return Ok(true);
+        }
+        let (len, mut reporter) = (cells.len(), Reporter::new(options, None));
+        let (first, last) = (0..len.min(FIRST_CHECKED), len.saturating_sub(LAST_CHECKED)..len);
+        // A prime step meets every residue.
+        let step = primal::Primes::all().find(|&prime| prime > len / SPREAD_CHECKED).unwrap_or(1);
+        let mut reached = vec![false; (cells.largest() as usize + 1).next_power_of_two()];
+        for heap in first.chain((FIRST_CHECKED..len).step_by(step)).chain(last) {
+            reporter.report(len as u64)?;
+            reached.fill(false);
+            if generic::value(&self.game, cells, heap, &mut reached)?.0 != cells.get(heap) as usize {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The file's first `most` values. All its blocks are checked.

@@ -1,23 +1,8 @@
-//! The cells of a row, and the number in a cell.
+//! The number in a cell.
 
 use super::lines::NOT_TEXT;
 use crate::error::excerpt;
 use crate::number::natural::{is_grouped, parse_u64};
-
-/// A line is parted at its tabs or semicolons if it has any, else at its commas, else at its spaces.
-pub(super) fn split(line: &str) -> impl Iterator<Item = &str> + Clone {
-    let unquoted =
-        |separators: &[char]| line.split('"').step_by(2).any(|outside| outside.contains(separators));
-    let separators = [&['\t', ';'][..], &[',']].into_iter().find(|separators| unquoted(separators));
-    let mut quoted = false;
-    let parts = line.trim_end_matches(super::list::is_separator).split(move |symbol: char| {
-        quoted ^= symbol == '"';
-        !quoted && separators.map_or(symbol.is_whitespace(), |separators| separators.contains(&symbol))
-    });
-    // Runs of spaces or tabs are padding, but an empty cell between commas is a missing term.
-    let is_padded = separators.is_none() || line.contains('\t');
-    parts.map(|cell| cell.trim().trim_matches('"').trim()).filter(move |cell| !(cell.is_empty() && is_padded))
-}
 
 /// A whole number, as a program or a spreadsheet writes it.
 pub(crate) fn number(cell: &str) -> Result<u64, String> {

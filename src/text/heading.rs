@@ -3,6 +3,12 @@
 use super::{cell, list};
 use crate::number::natural::Natural;
 
+/// The names of a column of indices, the most telling first. pandas leaves its own without a name.
+pub(super) const INDEX_NAMES: [&str; 6] = ["heap", "n", "index", "i", "k", ""];
+
+/// The names of a column with the terms of a sequence.
+pub(super) const TERM_NAMES: [&str; 3] = ["value", "a(n)", "term"];
+
 /// What programs write where a number is lacking.
 const MISSING: [&str; 7] = ["nan", "inf", "infinity", "null", "none", "na", "n/a"];
 
@@ -11,6 +17,8 @@ const LONGEST_TITLE: usize = 4_096;
 const FIRST_WORDS: usize = 16;
 
 pub(super) enum Heading {
+    /// Dashes under a title or a header row.
+    Rule,
     /// Words without a whole number: a title or a header row.
     Words,
     /// Words with a whole number in them, which could be a title or a faulty row.
@@ -18,7 +26,7 @@ pub(super) enum Heading {
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
-    let parts = line.split(|symbol: char| list::is_separator(symbol) || "\"=()[]{}".contains(symbol));
+    let parts = line.split(|symbol: char| list::is_separator(symbol) || "\"=()[]{}|".contains(symbol));
     parts.map(|word| word.trim_end_matches(['.', ':'])).filter(|word| !word.is_empty())
 }
 
@@ -39,12 +47,31 @@ pub(super) fn starts_like_a_number(text: &str) -> bool {
     text.trim_start_matches(['-', '+', '.', '"']).starts_with(char::is_numeric)
 }
 
+/// The line without a notebook's prompt, such as `Out[1]=`. Of a line of input, such as `In[1]:= …`, nothing is left.
+pub(super) fn without_prompt(line: &str) -> &str {
+    let after = |word: &str| {
+        let (number, rest) = line.strip_prefix(word)?.trim_start().strip_prefix('[')?.split_once(']')?;
+        (number.bytes().all(|byte| byte.is_ascii_digit()) && rest.starts_with([':', '='])).then_some(rest)
+    };
+    after("In").map(|_| "").or(after("Out")).map_or(line, |rest| rest.trim_start_matches([':', '=', ' ']))
+}
+
+/// Whether the `names` head the columns of this first `row`. A title may have as many words as the row has cells, so
+/// one of them must be a name that tables use, or else there must be just two.
+pub(super) fn is_header(names: &[String], row: &[String]) -> bool {
+    let is_usual =
+        |name: &String| INDEX_NAMES.iter().chain(&TERM_NAMES).any(|usual| name.eq_ignore_ascii_case(usual));
+    let fits = names.len() > 1 && names.len() + 1 >= row.len();
+    fits && (row.len() > 1 || names.len() == 2) && names.iter().any(is_usual)
+        || names.len() == 2 && row.len() == 2
+        || fits && row.iter().any(|cell| cell.starts_with(char::is_alphabetic))
+}
+
 /// `None` if the line must be read as data, be it faulty.
-pub(super) fn classify(line: &str, follows_columns: bool) -> Option<Heading> {
-    // A rule under a title, or a row of no units under a header.
-    let is_dash = |symbol: char| "-=_*~".contains(symbol) || follows_columns && list::is_separator(symbol);
-    if line.len() > 2 && line.chars().all(is_dash) {
-        return Some(Heading::Words);
+pub(super) fn classify(line: &str, follows_words: bool) -> Option<Heading> {
+    let is_dash = |symbol: char| "-=_*~|:".contains(symbol) || follows_words && list::is_separator(symbol);
+    if line.is_empty() || line.len() > 2 && line.chars().all(is_dash) {
+        return Some(Heading::Rule);
     }
     let (first, count) = (words(line).next().filter(|_| line.len() <= LONGEST_TITLE)?, words(line).count());
     let is_missing =

@@ -38,9 +38,12 @@ pub(crate) fn decoded<R: Read>(reader: R) -> impl Read + use<R> {
 
 /// The line without its comment and its padding.
 pub(super) fn content(line: &str) -> &str {
-    let is_padding = |symbol: char| symbol.is_whitespace() || "\u{FEFF}\u{200B}\u{1A}".contains(symbol);
+    // A page's table, saved as text, has a bar at each edge.
+    let is_padding = |symbol: char| symbol.is_whitespace() || "|\u{FEFF}\u{200B}\u{1A}".contains(symbol);
     let is_comment = |&(start, _): &(usize, &str)| {
-        !SPREADSHEET_ERRORS.iter().any(|error| line[start..].starts_with(error))
+        let is_in_a_note =
+            line[..start].matches('"').count() % 2 == 1 && line[..start].contains(char::is_numeric);
+        !is_in_a_note && !SPREADSHEET_ERRORS.iter().any(|error| line[start..].starts_with(error))
     };
     let end = line.match_indices('#').find(is_comment).map_or(line.len(), |(start, _)| start);
     let content = line[..end].trim_matches(is_padding);

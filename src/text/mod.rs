@@ -2,8 +2,12 @@
 
 pub(crate) mod cell;
 mod heading;
+mod labelled;
 pub(crate) mod lines;
 pub(crate) mod list;
 mod oeis;
+pub(crate) mod reader;
+pub(crate) mod records;
 mod rows;
+mod table;
 pub(crate) mod terms;

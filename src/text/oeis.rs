@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::cell;
 use super::heading::starts_like_a_number;
-use super::terms::{Indices, Reader};
+use super::reader::{Layout, Reader};
 use crate::error::Result;
 
 /// What follows the terms on a page.
@@ -13,10 +13,10 @@ const LINKS: &str = "(list;";
 const SECOND_ENTRY: &str = "a second sequence starts here; keep only one";
 const STRAY: &str = "these numbers are not among the entry's terms; mend the line before, or remove them";
 
-type Layout<R> = fn(&mut Reader<'_, '_, R>) -> Result<Indices>;
+type ReadEntry<R> = fn(&mut Reader<'_, '_, R>) -> Result<Layout>;
 
 /// The reader for a file that opens with these lines, if it is an OEIS entry.
-pub(super) fn reader_for<R: Read>(opening: &[&str]) -> Option<Layout<R>> {
+pub(super) fn reader_for<R: Read>(opening: &[&str]) -> Option<ReadEntry<R>> {
     let any = |test: fn(&str) -> bool| opening.iter().any(|line| test(line));
     if any(|line| line.starts_with("%S ")) {
         Some(internal)
@@ -32,6 +32,16 @@ pub(super) fn reader_for<R: Read>(opening: &[&str]) -> Option<Layout<R>> {
 fn after_number(text: &str) -> Option<&str> {
     let (digits, rest) = text.strip_prefix('A')?.split_at_checked(6)?;
     digits.bytes().all(|byte| byte.is_ascii_digit()).then_some(rest)
+}
+
+/// Whether the line names an entry, as in `A000290`.
+pub(super) fn has_a_number(line: &str) -> bool {
+    line.match_indices('A').any(|(start, _)| after_number(&line[start..]).is_some())
+}
+
+/// The keyword `full` says that an entry shows every term.
+fn says_full(keywords: &str) -> bool {
+    keywords.split(|symbol: char| !symbol.is_alphabetic()).any(|keyword| keyword == "full")
 }
 
 fn stripped_terms(line: &str) -> Option<&str> {
@@ -59,18 +69,18 @@ fn offset(reader: &Reader<'_, '_, impl Read>, text: &str) -> Result<u64> {
         .map_err(|reason| reader.lines.fault(format!("the offset: {reason}")))
 }
 
-fn stripped(reader: &mut Reader<'_, '_, impl Read>) -> Result<Indices> {
+fn stripped(reader: &mut Reader<'_, '_, impl Read>) -> Result<Layout> {
     while let Some(line) = reader.lines.next_line()? {
         match stripped_terms(&line) {
             Some(terms) if reader.count == 0 => reader.take_list(terms)?,
             found => return Err(reader.lines.fault(if found.is_some() { SECOND_ENTRY } else { STRAY })),
         }
     }
-    Ok(Indices::from(0))
+    Ok(Layout::sequence_from(0))
 }
 
-fn internal(reader: &mut Reader<'_, '_, impl Read>) -> Result<Indices> {
-    let (mut first, mut term_lines) = (0, ["%S", "%T", "%U"].into_iter());
+fn internal(reader: &mut Reader<'_, '_, impl Read>) -> Result<Layout> {
+    let (mut first, mut is_full, mut term_lines) = (0, false, ["%S", "%T", "%U"].into_iter());
     while let Some(line) = reader.lines.next_line()? {
         let (key, rest) = line.split_once(' ').unwrap_or((&line, ""));
         let rest = after_number(rest).unwrap_or(rest);
@@ -82,17 +92,22 @@ fn internal(reader: &mut Reader<'_, '_, impl Read>) -> Result<Indices> {
             }
             "%V" => return Err(reader.lines.fault("the sequence has negative terms")),
             "%O" => first = offset(reader, rest)?,
+            "%K" => is_full = says_full(rest),
             _ if starts_like_a_number(key) => return Err(reader.lines.fault(STRAY)),
             _ => {}
         }
     }
-    Ok(Indices::from(first))
+    Ok(Layout { goes_on: !is_full, ..Layout::sequence_from(first) })
 }
 
 /// The title and the count of references come before the terms, and the offset and the other sections after them.
-fn page(reader: &mut Reader<'_, '_, impl Read>) -> Result<Indices> {
+fn page(reader: &mut Reader<'_, '_, impl Read>) -> Result<Layout> {
     let (mut first, mut goes_on, mut is_in_sections) = (None, false, false);
+    let (mut is_full, mut follows_keyword) = (false, false);
     while let Some(line) = reader.lines.next_line()? {
+        let keywords = line.strip_prefix("KEYWORD");
+        is_full |= keywords.or(follows_keyword.then_some(&line)).is_some_and(says_full);
+        follows_keyword = keywords == Some("");
         if let Some(rest) = after_offset(&line) {
             if first.is_some() {
                 return Err(reader.lines.fault(SECOND_ENTRY));
@@ -108,5 +123,5 @@ fn page(reader: &mut Reader<'_, '_, impl Read>) -> Result<Indices> {
             return Err(reader.lines.fault(STRAY));
         }
     }
-    Ok(Indices::from(first.unwrap_or(0)))
+    Ok(Layout { goes_on: !is_full, ..Layout::sequence_from(first.unwrap_or(0)) })
 }

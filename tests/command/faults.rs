@@ -163,3 +163,31 @@ fn a_checkpoint_works_where_files_cannot_be_locked() {
     shell.fails("LD_PRELOAD=./no.so grundy value 0.6 99 --checkpoint run", 0, "run is not locked");
     shell.fails("LD_PRELOAD=./no.so grundy value 0.6 99 --checkpoint run", 0, "resuming with 100 heaps");
 }
+
+#[test]
+fn a_sweep_in_which_no_rule_ran_fails() {
+    let shell = Shell::new();
+    shell.fails("echo kayels | grundy sweep @- --to 9 -o out", 1, "no rule ran");
+    assert_eq!(shell.json("cat out")["status"], "error");
+    shell.fails("printf 'kayels\\nkayles' | grundy sweep @- --to 9", 0, "1 rule(s) gave an error");
+}
+
+#[test]
+fn what_the_command_prints_is_read_back() {
+    let shell = Shell::new();
+    for call in ["period 0.137", "period 0.137 --outcomes", "table 0.137 --from 5 --step 3 --to 99"] {
+        assert!(shell.stdout(&format!("grundy {call} | grundy check 0.137 -")).starts_with("All "));
+    }
+    shell.run("printf 'n,a,b\\n1,2,3\\n2,5,4\\n' > set").success();
+    assert_eq!(shell.json("grundy info sub:@set --column a --json")["rule"], "sub:2,5");
+    shell.fails("grundy info sub:@set", 2, "--column one of n, a, b");
+}
+
+#[test]
+fn the_genera_before_a_limit_are_printed() {
+    let output =
+        Shell::new().command("grundy misere genus 0.77 --to 200 --memory-limit 1MB").output().unwrap();
+    let last = output.stdout.iter().filter(|&&byte| byte == b'\n').count() - 1;
+    assert!(last > 20 && String::from_utf8_lossy(&output.stderr).contains(&format!("stop at heap {last}.")));
+    assert_eq!(output.status.code(), Some(1));
+}

@@ -30,15 +30,12 @@ fn started(shell: &Shell, script: &str, bytes: u64) -> Child {
     child
 }
 
-/// Sends the signal, and returns what the run said. Ctrl-C gives status 130, and any other ends the process itself.
+/// Sends the signal, and returns what the run said. The process must end by that signal.
 fn ended_by(signal: &str, shell: &Shell, child: Child) -> String {
     let number =
         shell.stdout(&format!("kill -{signal} {}; kill -l {signal}", child.id())).trim().parse().ok();
     let output = child.wait_with_output().unwrap();
-    assert_eq!(
-        (output.status.code(), output.status.signal()),
-        if signal == "INT" { (Some(130), None) } else { (None, number) }
-    );
+    assert_eq!((output.status.code(), output.status.signal()), (None, number));
     String::from_utf8(output.stderr).unwrap()
 }
 
@@ -159,4 +156,26 @@ fn a_stopped_sweep_keeps_its_records_and_resumes_to_the_same_file() {
         shell.run(&format!("{sweep} < list | cmp - out")).success();
         assert_eq!(shell.files(), ["list", "out"]);
     }
+}
+
+#[test]
+fn a_second_run_leaves_an_output_that_is_in_use_alone() {
+    let (shell, sweep) = (Shell::new(), "grundy sweep @- --to 999 -o out.csv --resume");
+    let child = started(&shell, &format!("{sweep} < <(yes kayles)"), 2_000);
+    let files = shell.files();
+    shell.fails(&format!("echo kayles | {sweep}"), 1, "in use by another run");
+    shell.fails("grundy table kayles --to 9 -o out.csv", 1, "in use by another run");
+    assert_eq!(shell.files(), files);
+    ended_by("TERM", &shell, child);
+}
+
+#[test]
+fn the_next_run_removes_what_a_killed_one_left() {
+    let shell = Shell::new();
+    ended_by("KILL", &shell, started(&shell, "grundy table 0.77 --to 1e18 -o out", 0));
+    assert_eq!(shell.files().len(), 1);
+    shell
+        .run("touch out.values-to-9.aB3xY9.partial .out.notes.txt; grundy table 0.77 --to 9 -o out")
+        .success();
+    assert_eq!(shell.files(), [".out.notes.txt", "out"]);
 }

@@ -230,3 +230,44 @@ fn a_game_that_only_prints_like_another_does_not_pass_for_it() {
     assert!(matches!(changed_rules, Err(Error::Checkpoint { fault: CheckpointFault::OtherGame(_), .. })));
     assert!(matches!(refusal("0.6", &path, &fs::read(&path).unwrap()), CheckpointFault::OtherGame(_)));
 }
+
+/// Take 1 or 2, and from some heap on also 3.
+struct TakeMore(u64);
+
+impl Game for TakeMore {
+    type Position = u64;
+
+    fn moves(&self, &heap: &u64, moves: &mut impl Moves<u64>) {
+        (1..=heap.min(2 + u64::from(heap >= self.0))).for_each(|taken| moves.to(heap - taken));
+    }
+}
+
+impl fmt::Display for TakeMore {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("my game")
+    }
+}
+
+#[test]
+fn a_checkpoint_is_refused_once_the_rules_have_changed() {
+    let (_folder, path) = scratch();
+    GrundyTable::new(TakeMore(u64::MAX), 50_000).unwrap().save(&path).unwrap();
+    let resume = |from: u64| {
+        GrundyTable::resume(TakeMore(from), &path, Duration::ZERO, &Options::new()).map(|table| table.len())
+    };
+    for from in [0, 20_000, 49_990] {
+        assert!(
+            matches!(resume(from), Err(Error::Checkpoint { fault: CheckpointFault::OtherGame(_), .. })),
+            "{from}"
+        );
+    }
+    assert_eq!(resume(50_000).unwrap(), 50_000);
+}
+
+#[test]
+fn the_start_of_a_set_opens_the_checkpoint_of_its_members() {
+    let (_folder, path) = scratch();
+    table("sub:1,4,9", 500).save(&path).unwrap();
+    assert_eq!(numbers(&resume("sub:1,4,9/upto:9", &path).unwrap()), by_definition("sub:squares", 10));
+    assert_eq!(load("sub:1,4,9", &path).unwrap().len(), 500);
+}

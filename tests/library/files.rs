@@ -1,7 +1,7 @@
 use std::io::Cursor;
 use std::num::NonZero;
 
-use grundy::{Alignment, Error, Natural, Options, Subtraction, Terms, write_bfile, write_csv, write_npy};
+use grundy::{Alignment, Error, Options, Subtraction, Terms, write_bfile, write_csv, write_npy};
 use proptest::prelude::*;
 
 use super::*;
@@ -29,6 +29,12 @@ fn every_form_of_a_table_reads_alike() {
         "```text\nn a(n)\n-------\n1 5\n2 0\n3 1234\n```\n",
         "heap,value\n-,-\n1,5\n2,0\n3,1234\n",
         ",Value,note,heap\n0,5,,1\n1,0,checked,2\n2,1234,,3\n",
+        ",n,g\n0,1,5\n1,2,0\n2,3,1234\n",
+        "\tn\tg\n0\t1\t5\n1\t2\t0\n2\t3\t1234\n",
+        "   n  g\n0  1  5\n1  2  0\n2  3  1234\n",
+        "g,n\n5,1\n0,2\n1234,3\n",
+        "| n | g |\n|---|--:|\n| 1 | 5 |\n| 2 | 0 |\n| 3 | 1234 |\n",
+        "1: 5 0\n3: 1234\n",
         "1.0,5.0\n2.0,0.0\n3.0,1234.0\n",
         "1\u{A0}5\n2\u{A0}0\n3\u{A0}1234\n\u{1A}",
     ];
@@ -52,6 +58,12 @@ fn every_form_of_a_bare_list_reads_alike() {
         "A002187 Sprague-Grundy values for Dawson's Chess\n0, 1, 1, 2, 0, ...",
         "[0, 1, 1, 2, 0]",
         "0 1 1 2 0",
+        "0,1,1,2,0.....",
+        "0, 1, 1, 2, 0 . . .",
+        "Out[12]= {0, 1, 1, 2, 0}",
+        "Out[3]:\n[0, 1, 1, 2, 0]",
+        "0.137: the values have period 34 from heap 52\nExceptions: 7 (at 0, 14, 16)\n\n 0: 0 1 1\n 3: 2 0 …\n",
+        "|\n| A002187 |\n|\n+0\n7\n|\n| 0, 1, 1, 2, 0\n(list; graph; listen)\n|\nOFFSET\n|\n0,4\n|\n",
         "a = [0, 1,\n 1, 2,\n 0];",
         "array([0, 1, 1,\n       2, 0])",
         "values: 0, 1, 1,\n2, 0…",
@@ -80,6 +92,14 @@ fn a_faulty_file_is_refused_with_its_line_and_cause() {
         ("The first term is 5\n1\n2\n", Some(1), "title or data"),
         ("squares 1 4 9\nterms\n16\n", Some(1), "\"squares\""),
         ("1O (typo)\n11 1\n12 1\n", Some(1), "title or data"),
+        ("0 1 2 3 4\n0 1 0 1 2\n", Some(1), "a row of heaps above"),
+        ("0011203110\n", None, "a term for each digit"),
+        ("00112 03110 33224\n", None, "a term for each digit"),
+        ("1203110\n", None, "a term for each digit"),
+        ("x,y\n2,1\n3,2\n4,3\n", Some(2), "a term and then an index"),
+        ("n,g,h\n0,x,5\n1,1,6\n", Some(3), "has numbers too"),
+        ("n,g,note\n0,0,\"open\n1,1,\n", Some(4), "not closed"),
+        ("0: 0 1\n3: 2 0\n", Some(2), "2 is next"),
         ("?\n1\n2\n", Some(1), "\"?\""),
         ("S = {2, 5,\n7", None, "not closed by }"),
         ("S = {2, 5}\n7\n", Some(2), "more follows"),
@@ -159,21 +179,25 @@ fn a_table_of_every_third_heap_is_read_back() {
     );
 }
 
-fn set_from(text: &str) -> grundy::Result<(Ruleset, Vec<Natural>)> {
+fn set_from(text: &str) -> grundy::Result<Ruleset> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
-    let found = Ruleset::resolve_with_omissions(&format!("sub:@{}", file.path().display()));
-    assert_eq!(
-        Subtraction::from_file(&file).ok().map(Ruleset::from),
-        found.as_ref().ok().map(|(game, _)| game.clone())
-    );
+    let found = Ruleset::resolve(&format!("sub:@{}", file.path().display()));
+    assert_eq!(Subtraction::from_file(&file).ok().map(Ruleset::from), found.as_ref().ok().cloned());
     found
 }
 
 #[test]
 fn a_set_is_read_whole_from_a_file() {
     for text in [
-        "1 2\n2 5\n3 6\n4 7\n",
+        "n,move\n1,2\n2,5\n3,6\n4,7\n",
+        "move,n\n2,1\n5,2\n6,3\n7,4\n",
+        "n,move,note\n1,2,\"the #1, and least\"\n2,5,\n3,6,\"two\nlines\"\n4,7,last\n",
+        "move;note\n2;least\n5;\n6\n7;last\n",
+        "%S A000001 2,5,6,7\n%K A000001 nonn,fini,full\n",
+        "2, 5, 6, 7 (list; graph)\nOFFSET\n1,1\nKEYWORD\nnonn,fini,full\n",
+        "In[7]:= Union[{2, 5}, {6, 7}]\nOut[7]= {2, 5, 6, 7}\n",
+        "0\n2\n5\n6\n7\n",
         "7, 2, 5, 6",
         "2\n5\n6\n7\n",
         "S = {2, 5,\n6, 7}\n",
@@ -184,12 +208,17 @@ fn a_set_is_read_whole_from_a_file() {
         "sub:2,5,6,7",
         "2\n5..7\n",
     ] {
-        assert_eq!(
-            set_from(text).unwrap_or_else(|error| panic!("{text:?}: {error}")),
-            (game("sub:2,5..7"), vec![])
-        );
+        assert_eq!(set_from(text).unwrap_or_else(|error| panic!("{text:?}: {error}")), game("sub:2,5..7"));
     }
-    for text in ["S = 2\n5\n7\n", "S = 1..4\n9\n", "take 2, 5,\n7", "allbut:2,3", "1\n1.23E+06\n", "0\n"] {
+    for text in [
+        "S = 2\n5\n7\n",
+        "S = 1..4\n9\n",
+        "take 2, 5,\n7",
+        "allbut:2,3",
+        "1\n1.23E+06\n",
+        "0\n",
+        "0 1\n1 6\n2 2\n3 7\n4 3\n",
+    ] {
         assert!(matches!(set_from(text), Err(Error::InvalidFile { .. })), "{text:?}");
     }
 }
@@ -204,18 +233,62 @@ fn a_list_is_the_same_set_in_a_file_as_in_a_rule() {
             typed.as_ref().is_err_and(|error| error.to_string().contains("one number or several"));
         // Only a file may pad a number with zeros.
         if !typed.as_ref().is_err_and(|error| error.to_string().contains("starts with 0")) {
-            prop_assert_eq!(typed.ok(), saved.ok().map(|(game, _)| game));
+            prop_assert_eq!(typed.ok(), saved.ok());
         }
         Ok(is_ambiguous)
     });
 }
 
 #[test]
-fn what_is_no_move_is_left_out_of_a_set_and_named() {
-    let (game_read, omitted) =
-        set_from("0 0\n1 1\n2 18446744073709551615\n3 18446744073709551616\n").unwrap();
-    assert_eq!(game_read, game("sub:1,18446744073709551615"));
-    assert_eq!(omitted, [0.into(), "2^64".parse().unwrap()]);
+fn the_start_of_a_set_has_no_later_values_and_no_proof() {
+    for text in [
+        "0 0\n1 1\n2 4\n3 9\n",
+        "n,a(n)\n1,1\n2,4\n3,9\n",
+        "A000290 The squares\n0, 1, 4, 9\n",
+        "A000290 ,0,1,4,9,",
+        "%S A000290 0,1,4,9\n%K A000290 nonn,core\n",
+        "0, 1, 4, 9 (list; graph)\nOFFSET\n0,3\nCOMMENTS\nA full list is too long.\nKEYWORD\nnonn\n",
+    ] {
+        assert_eq!(set_from(text).unwrap(), game("sub:1,4,9/upto:9"), "{text:?}");
+    }
+    let (start, options) = (game("sub:1,4,9/upto:9"), Options::new());
+    assert_eq!(numbers(&table("sub:1,4,9/upto:9", 10)), by_definition("sub:squares", 10));
+    let errors = [
+        GrundyTable::new(&start, 11).err(),
+        GrundyTable::empty(&start).grow_until_periodic(1_000, &options).err(),
+        grundy::Zeros::new(&start, 11, &options).err(),
+        grundy::misere::Quotient::solve(&start, 11, &options).err(),
+    ];
+    assert!(errors.iter().all(|error| matches!(error, Some(Error::BeyondSet { last: 9, .. }))), "{errors:?}");
+    assert!(grundy::GrundyMap::new(&start).value(&10).is_err());
+    assert!(matches!(grundy::Zeros::first(&start, 9, &options), Err(Error::TooFewZeros { found: 4, .. })));
+
+    let without_a_member = GrundyTable::new(set_from("1\n2\n100000000000000000000\n").unwrap(), 999).unwrap();
+    assert!(matches!(without_a_member.period_report().finding, grundy::Finding::Observed(_)));
+}
+
+#[test]
+fn a_column_is_chosen_by_its_name() {
+    let text = ",n,g,seconds\n0,3,2,9\n1,4,0,9\n";
+    assert!(read(text).unwrap_err().to_string().contains("--column one of n, g, seconds"));
+    let terms = Terms::from_column(text.as_bytes(), "file", "G").unwrap();
+    assert_eq!((terms.offset(), terms.as_slice()), (3, &[2, 0][..]));
+    assert!(Terms::from_column(text.as_bytes(), "file", "h").is_err());
+    assert!(Terms::from_column(&b"[0, 1, 2]"[..], "file", "g").is_err());
+}
+
+#[test]
+fn wins_and_losses_are_compared_as_such() {
+    let (mut table, options) = (table("sub:1,2,10", 0), Options::new());
+    let mut first = |terms: Terms| {
+        terms.compare(&mut table, Alignment::default(), &options).unwrap().map(|first| first.index)
+    };
+    let terms = read("[0, 1, 1, 0, 1, 1, 0]").unwrap();
+    assert_eq!([first(terms.clone()), first(terms.outcomes())], [Some(2), None]);
+    assert_eq!(
+        [first(read("0: L W W\n3: L W W").unwrap()), first(read("0: L W L").unwrap())],
+        [None, Some(2)]
+    );
 }
 
 #[test]
@@ -262,7 +335,7 @@ fn csv_and_npy_have_their_exact_bytes() {
     write_npy(&mut npy, values).unwrap();
     assert_eq!(csv, b"heap,value\n255,255\n257,257\n");
     assert!(npy.starts_with(
-        b"\x93NUMPY\x01\x00\x76\x00{'descr': '<u2', 'fortran_order': False, 'shape': (2,), }  "
+        b"\x93NUMPY\x01\x00\x76\x00{'descr': '<i8', 'fortran_order': False, 'shape': (2,), }  "
     ));
-    assert_eq!(npy[127..], [b'\n', 255, 0, 1, 1]);
+    assert_eq!(npy[128..], [255_i64, 257].map(i64::to_le_bytes).concat());
 }

@@ -63,9 +63,12 @@ fn a_grid_is_written_as_a_two_dimensional_array() {
     GrundyGrid::new(wythoff(), [2, 300]).unwrap().write_npy(&mut file).unwrap();
     assert!(
         String::from_utf8_lossy(&file[..128])
-            .contains("{'descr': '<u2', 'fortran_order': False, 'shape': (2, 300), }")
+            .contains("{'descr': '<i8', 'fortran_order': False, 'shape': (2, 300), }")
     );
-    assert_eq!((file.len(), &file[128 + 600..][..6]), (128 + 1_200, &[1, 0, 2, 0, 0, 0][..]));
+    assert_eq!(
+        (file.len(), [0, 1, 2].map(|column| file[128 + 8 * (300 + column)])),
+        (128 + 4_800, [1, 2, 0])
+    );
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! The library, through its public API.
 
-mod api;
 mod arithmetic;
 #[cfg(feature = "serde")]
 mod certificates;

@@ -48,3 +48,16 @@ fn moves_that_differ_only_in_order_count_once() {
     ));
     assert_eq!(map.winning_moves(&["ab"]).unwrap().len(), 1);
 }
+
+#[test]
+fn positions_that_are_equal_only_to_themselves_have_values_and_moves() {
+    // Each listing makes new positions of Nim, or of a star with more moves than a position keeps at first.
+    let made = Cell::new(0);
+    let fresh = |heap: u32| [(heap, made.replace(made.get() + 1))];
+    let nim = from_fn(|(heap, _): (u32, u64)| {
+        (0..heap).map(|rest| fresh(if heap > 99 { rest % 3 } else { rest })).collect::<Vec<_>>()
+    });
+    let mut map = GrundyMap::new(nim);
+    assert_eq!([1, 6, 20_000].map(|heap| map.value(&fresh(heap)[0]).unwrap().0), [1, 6, 3]);
+    assert_eq!(map.winning_move(&[fresh(5)[0], fresh(3)[0]]).unwrap().unwrap().to[0].0, 3);
+}

@@ -415,3 +415,37 @@ fn the_deepest_recursion_fits_a_small_stack() {
     // Heap 25 of Dawson's Kayles parts heap 22 from the class of heap 2.
     assert_eq!(padded("0.07", (22, 25), 600).status, Status::Limit(Limit::Levels));
 }
+
+#[test]
+fn boutons_rule_gives_the_moves_of_a_search_in_every_subtraction_game() {
+    let rules =
+        "sub:[1-9](,1?[1-9]){0,3}|allbut:[1-9](,1?[1-9]){0,2}|nim|sub:(squares|primes|fibonacci)|0\\.0?303";
+    check(200, 60, (rules, proptest::collection::vec(0..20_u64, 0..4)), |(rule, sum)| {
+        let (mut search, player) =
+            (Search::new(game(&rule)), grundy::misere::Player::new(game(&rule)).all_moves());
+        let (outcome, moves) =
+            player.play(&Vec::from_iter(sum.iter().map(|&heap| heap.into())), &Options::new())?;
+        let mut ours: Vec<_> = moves
+            .iter()
+            .map(|found| (found.index, found.to.first().map_or(0, |to| to.to_u64().unwrap())))
+            .collect();
+        let mut theirs: Vec<_> =
+            search.winning_moves(&sum)?.iter().map(|found| (found.index, found.to.iter().sum())).collect();
+        ours.sort_unstable();
+        theirs.sort_unstable();
+        assert_eq!((outcome, &ours), (search.outcome(&sum)?, &theirs), "{rule} {sum:?}");
+        Ok(!ours.is_empty())
+    });
+}
+
+#[test]
+fn the_genera_before_a_limit_are_kept() {
+    let (found, ending) =
+        Genera::as_far_as_possible(game("0.77"), 200, &Options::new().memory_limit(1 << 20));
+    assert!(matches!(ending, Err(Error::OutOfMemory { .. })) && found.iter().len() > 20);
+    assert!(
+        found
+            .iter()
+            .eq(Genera::new(game("0.77"), found.iter().len() as u64, &Options::new()).unwrap().iter())
+    );
+}

@@ -224,3 +224,30 @@ fn an_octal_code_goes_to_and_from_its_digits() {
         assert!(Octal::from_digits(digits).unwrap_err().to_string().contains(cause));
     }
 }
+
+/// A move marks a cell of a strip. A cell within two of a mark gives the opponent three in a row.
+#[test]
+fn treblecross_is_the_game_on_a_strip() {
+    let strip = grundy::from_fn(|free: u64| {
+        (0..free).map(move |cell| [cell.saturating_sub(2), (free - cell).saturating_sub(3)])
+    });
+    assert_eq!(numbers(&table("Treblecross", 300)), numbers(&GrundyTable::new(strip, 300).unwrap()));
+}
+
+#[test]
+fn a_name_whose_heaps_no_code_has_is_refused_with_the_shift() {
+    let message = "Couples-are-Forever".parse::<Ruleset>().unwrap_err().to_string();
+    assert!(message.contains("heap n + 1 is heap n of Officers, 0.6"), "{message}");
+    let couples =
+        grundy::from_fn(|heap: u64| (1..heap).filter(move |_| heap > 2).map(move |part| [part, heap - part]));
+    assert_eq!(numbers(&GrundyTable::new(couples, 200).unwrap())[1..], numbers(&table("Officers", 199)));
+}
+
+#[test]
+fn the_spellings_of_cgsuite_are_read_or_named() {
+    assert_eq!(game("Subtraction([2,3,7], allbut => true)"), game("allbut:2,3,7"));
+    assert_eq!(game("Subtraction([2,3,7], allbut => false)"), game("sub:2,3,7"));
+    for rule in ["{2+}!.0", "0.3{1,2}"] {
+        assert!(rule.parse::<Ruleset>().unwrap_err().to_string().contains("digits in braces"), "{rule}");
+    }
+}

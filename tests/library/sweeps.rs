@@ -184,3 +184,24 @@ fn a_record_has_the_totals_of_its_heaps() {
             .unwrap();
     }
 }
+
+#[test]
+fn a_list_of_rules_may_be_a_column_of_a_table() {
+    for text in [
+        "rule\n0.07\nsub:2,5\nkayels\n",
+        "Octal codes,,\r\n0.07,,\r\n\"sub:2,5\",,\r\nkayels,,\r\n",
+        "0.07,\nsub:2,5,\nkayels,\n",
+        "note;Rule\nfirst;0.07\n;sub:2,5\n;kayels\n",
+    ] {
+        let rules: grundy::Result<Vec<String>> =
+            Family::from_reader(text.as_bytes(), "list").unwrap().collect();
+        assert_eq!(rules.unwrap(), ["0.07", "sub:2,5", "kayels"], "{text:?}");
+    }
+}
+
+#[test]
+fn a_family_with_letters_takes_a_seed() {
+    let first = |pattern: &str| Family::linear(pattern, 3).unwrap().next().unwrap().unwrap();
+    assert_eq!(first("sub:a,b,a+b/seed:zeros"), "sub:1,2,3/seed:0,0,0");
+    assert_eq!(first("sub:a,b/seed:5,0,1"), "sub:1,2/seed:0,1");
+}

@@ -65,6 +65,11 @@ fn a_seed_gives_the_same_values_in_a_table_a_map_and_by_hand() {
     });
 }
 
+/// The sum after a move, without what is known only by its value.
+fn known_part(found: &grundy::Move<u64>, sum: &[u64]) -> Vec<u64> {
+    [&sum[..found.index], &found.to, &sum[found.index + 1..]].concat()
+}
+
 #[test]
 fn a_winning_move_may_end_in_the_seed() {
     check(300, 15, (seeded_sets(), vec(0..12_u64, 2)), |((set, seed), sum)| {
@@ -73,7 +78,7 @@ fn a_winning_move_may_end_in_the_seed() {
         let moves = table.winning_moves(&sum)?;
         prop_assert_eq!(moves.is_empty(), table.value_of_sum(&sum)? == Nimber::ZERO);
         for found in &moves {
-            prop_assert_eq!(table.value_of_sum(&found.apply(&sum))?, found.to_value);
+            prop_assert_eq!(table.value_of_sum(&known_part(found, &sum))?, found.to_value);
         }
         let given = |moves: &[grundy::Move<u64>]| {
             moves.iter().filter(|found| found.to_value.0 > 0).cloned().collect::<Vec<_>>()
@@ -262,4 +267,31 @@ fn values_that_are_given_may_be_of_any_size_and_reading_ahead_is_an_error() {
     });
     assert!(matches!(GrundyTable::new(&ahead, 9), Err(Error::MoveDoesNotShrink { heap: 7, part: 7, .. })));
     assert!(GrundyMap::new(ahead).value(&8).is_err());
+}
+
+#[test]
+#[should_panic(expected = "known only by its value")]
+fn a_closure_does_not_drop_a_move_into_a_seed() {
+    game("sub:1,2/seed:1,0").moves(&0, &mut |_: &[u64]| ());
+}
+
+#[test]
+fn a_move_into_a_seed_leaves_no_sum() {
+    let found = table("sub:1,2/seed:0,1", 9).winning_move(&[0, 2]).unwrap().unwrap();
+    assert_eq!((found.to_value.0, found.to.len()), (1, 0));
+    assert!(found.try_apply(&[0, 2]).unwrap_err().to_string().contains("the value 1"));
+}
+
+#[test]
+fn long_runs_with_a_seed_have_the_values_of_the_definition() {
+    check(
+        40,
+        20,
+        "sub:[1-9]\\.\\.[89][0-9](,1[01][0-9]\\.\\.1[6-9]0)?/seed:([0-4],|999,){0,70}[0-2]",
+        |rule| {
+            let values = by_definition(&rule, 700);
+            assert_eq!(numbers(&table(&rule, 700)), values);
+            Ok(values[0] > 0)
+        },
+    );
 }

@@ -5,6 +5,9 @@ use serde::Deserialize;
 
 const MAX_DEPTH: usize = 1 << 26;
 
+/// Each takes far more memory than its text. The library writes at most 4,096.
+const MAX_WAYPOINTS: usize = 1 << 16;
+
 /// A claim that is well formed, but not yet checked.
 #[derive(Debug)]
 pub struct Certificate {
@@ -61,6 +64,11 @@ impl Certificate {
     pub fn read(file: impl AsRef<[u8]>) -> Result<Self, Error> {
         let file = file.as_ref();
         ensure!(file.len() <= Self::MAX_BYTES, Unreadable, "the file is over {} bytes", Self::MAX_BYTES);
+        let lists = file.iter().filter(|&&byte| byte == b'[').count();
+        ensure!(lists <= MAX_WAYPOINTS + 2, Unreadable, "there are over {MAX_WAYPOINTS} waypoints");
+        // The values take up to twice their text, and a failed allocation would abort.
+        let has_room = Vec::<u8>::new().try_reserve(2 * file.len()).is_ok();
+        ensure!(has_room, Unreadable, "there is too little memory for a file of {} bytes", file.len());
         let fields = serde_json::from_str(&encoding_rs::UTF_8.decode(file).0);
         let fields: Fields = fields.map_err(|error| Error::Unreadable(format!("in the JSON: {error}")))?;
         let Fields { version, theorem, preperiod, period, mask, parity, depth, .. } = fields;

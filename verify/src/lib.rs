@@ -59,8 +59,10 @@ pub enum Error {
 pub struct Selection {
     /// (I, K): every Kth segment, from the Ith.
     pub shard: Option<(NonZeroUsize, NonZeroUsize)>,
-    /// At most this many of those, evenly spread.
+    /// At most this many of those: the last, where the cycle closes, and others at random.
     pub sample: Option<NonZeroUsize>,
+    /// The same seed draws the same sample.
+    pub seed: u64,
 }
 
 /// How much was checked and found to hold.
@@ -107,11 +109,14 @@ impl Certificate {
 
         let segments = self.segments();
         let (shard, shards) = selection.shard.map_or((1, 1), |(shard, shards)| (shard.get(), shards.get()));
-        let in_shard: Vec<usize> = (shard - 1..segments).step_by(shards).collect();
-        let checked = selection.sample.map_or(usize::MAX, NonZeroUsize::get).min(in_shard.len());
+        let mut chosen: Vec<usize> = (shard - 1..segments).step_by(shards).collect();
+        let others = chosen.len().saturating_sub(1);
+        fastrand::Rng::with_seed(selection.seed).shuffle(&mut chosen[..others]);
+        let checked = selection.sample.map_or(usize::MAX, NonZeroUsize::get).min(chosen.len());
+        chosen.drain(..chosen.len() - checked);
+        chosen.sort_unstable();
         // One segment a task, since their lengths differ and each is long.
-        let indices = (0..checked).into_par_iter().with_max_len(1);
-        let chosen = indices.map(|index| in_shard[index * in_shard.len() / checked]);
+        let chosen = chosen.into_par_iter().with_max_len(1);
         let check = |segment| proof.check_segment(segment).map(|()| held.fetch_add(1, Relaxed));
         let fault = chosen.find_map_first(|segment| check(segment).err());
         fault.map_or(Ok(Coverage { checked, segments }), Err)

@@ -14,9 +14,12 @@ struct Arguments {
     /// Check only every Kth segment, from the Ith; shards 1/K to K/K cover all
     #[arg(long, value_name = "I/K", value_parser = parse_shard)]
     shard: Option<(NonZeroUsize, NonZeroUsize)>,
-    /// Check only N segments, evenly spread
+    /// Check only N segments: the last, and others at random
     #[arg(long, value_name = "N")]
     sample: Option<NonZeroUsize>,
+    /// Draw the sample that a run with this seed drew [default: a new one]
+    #[arg(long, value_name = "S", requires = "sample")]
+    seed: Option<u64>,
     /// Check T segments at once [default: one for each core]
     #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
@@ -28,7 +31,13 @@ fn parse_shard(text: &str) -> Result<(NonZeroUsize, NonZeroUsize), &'static str>
     numbers.filter(|(shard, shards)| shard <= shards).ok_or("write I/K, with I from 1 to K")
 }
 
-fn run(Arguments { file, shard, sample, threads }: Arguments) -> Result<(), Error> {
+fn run(Arguments { file, shard, sample, seed, threads }: Arguments) -> Result<(), Error> {
+    let seed = seed.unwrap_or_else(|| fastrand::u32(..).into());
+    let scope = [
+        shard.map(|(shard, shards)| format!(", shard {shard}/{shards}")),
+        sample.map(|_| format!(", seed {seed}")),
+    ];
+    let scope = format!("{}{}", file.display(), scope.map(Option::unwrap_or_default).concat());
     let mut contents = vec![];
     File::open(&file)
         .and_then(|file| file.take(Certificate::MAX_BYTES as u64 + 1).read_to_end(&mut contents))
@@ -36,13 +45,20 @@ fn run(Arguments { file, shard, sample, threads }: Arguments) -> Result<(), Erro
     let certificate = Certificate::read(contents)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build();
     let pool = pool.map_err(|error| Error::Unreadable(format!("starting threads: {error}")))?;
-    let coverage = pool.install(|| certificate.check(Selection { shard, sample }))?;
+    let coverage = pool.install(|| certificate.check(Selection { shard, sample, seed })).map_err(
+        |error| match error {
+            Error::Rejected(fault) if sample.is_some() => Error::Rejected(format!("{fault} ({scope})")),
+            other => other,
+        },
+    )?;
 
     let (Coverage { checked, segments }, claim) = (&coverage, certificate.claim());
     let verdict = if coverage.is_complete() {
         format!("proved: {claim}")
     } else {
-        format!("partial check only: no fault in {checked} of {segments} segments of the claim that {claim}")
+        format!(
+            "partial check only: no fault in {checked} of {segments} segments of the claim that {claim} ({scope})"
+        )
     };
     writeln!(std::io::stdout(), "{verdict}").map_err(|error| Error::Unreadable(format!("output: {error}")))
 }

@@ -6,6 +6,7 @@ use crate::rule::Classes;
 use crate::spine::Spine;
 use crate::table::table;
 use crate::{Error, Pause};
+use std::borrow::Cow;
 
 /// Where waypoints and the preperiod allow, the spine starts no earlier than this. In the table before it,
 /// a witness may be of any depth.
@@ -27,13 +28,13 @@ pub struct Proof<'a> {
     /// Only the sparse-space criterion has one.
     audit: Option<Audit>,
     /// Where the segments start: the table's last window, then the certificate's waypoints.
-    waypoints: Vec<Stretch>,
+    waypoints: Vec<Cow<'a, Stretch>>,
     pause: Pause<'a>,
 }
 
 impl<'a> Proof<'a> {
     /// Checks that the theorem applies, and computes the table.
-    pub fn start(Certificate { fields, rule }: &Certificate, pause: Pause<'a>) -> Result<Self, Error> {
+    pub fn start(Certificate { fields, rule }: &'a Certificate, pause: Pause<'a>) -> Result<Self, Error> {
         let Fields { theorem, preperiod, period, mask, parity, .. } = *fields;
         let (most_heaps, unequal) = (rule.most_heaps(), !rule.unequal.is_empty());
         let applies = match theorem {
@@ -82,11 +83,14 @@ impl<'a> Proof<'a> {
         let audit = classes.map(|classes| Audit::new(rule, classes, &table[..=depth]));
         let spine = Spine::new(rule.clone(), classes, &table[..=depth]);
         let first = Stretch { heap: table_len - window, values: table[table_len - window..].into() };
-        let waypoints = [&[first][..], &fields.waypoints].concat();
+        let waypoints =
+            [Cow::Owned(first)].into_iter().chain(fields.waypoints.iter().map(Cow::Borrowed)).collect();
         let proof = Self { preperiod, period, end, table, spine, audit, waypoints, pause };
 
         let (state, limit) = (proof.spine.state_len(), MAX_SEGMENT_STEPS / proof.spine.steps());
-        for (segment, waypoint @ Stretch { heap, values }) in proof.waypoints.iter().enumerate() {
+        for (segment, waypoint @ Stretch { heap, values }) in
+            proof.waypoints.iter().map(Cow::as_ref).enumerate()
+        {
             ensure!(*heap > depth, Rejected, "the waypoint at heap {heap} is not past heap {depth}");
             ensure!(values.len() >= state, Rejected, "the waypoint at heap {heap} needs {state} values");
             ensure!(waypoint.end() <= end, Rejected, "the waypoint at heap {heap} does not end below {end}");
@@ -129,7 +133,7 @@ impl<'a> Proof<'a> {
 
     /// No more of a waypoint than the spine needs, so that a segment takes nothing else on trust.
     fn state_at(&self, segment: usize) -> Stretch {
-        let Stretch { heap, values } = &self.waypoints[segment];
+        let Stretch { heap, values } = &*self.waypoints[segment];
         Stretch { heap: *heap, values: values[..self.spine.state_len()].into() }
     }
 

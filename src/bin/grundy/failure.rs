@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use grundy::Error;
 
-pub const INTERRUPTED: u8 = 130;
+const INTERRUPTED: u8 = 130;
 
 pub struct Failure {
     status: u8,
@@ -72,6 +72,9 @@ impl From<Error> for Failure {
             Error::Cancelled { done, .. } => Self::interrupted(format!("after {done} heaps")),
             Error::TooFewZeros { .. } => {
                 Self::run(error).and("Give --to in place of --terms to list them, or to look further.")
+            }
+            Error::BeyondQuotient { .. } => {
+                Self::run(error).and("A larger --to, --max-row or --max-nodes may take it further.")
             }
             _ => Self::run(error),
         }

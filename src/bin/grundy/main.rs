@@ -10,6 +10,7 @@ mod picture;
 mod progress;
 mod record;
 mod run;
+mod scratch;
 mod signals;
 mod store;
 mod target;

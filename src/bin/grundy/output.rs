@@ -1,15 +1,15 @@
 //! Where data goes: standard output, or a file that appears whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use tempfile::{Builder, NamedTempFile};
+use tempfile::{NamedTempFile, PersistError};
 
 use crate::failure::{Failure, Outcome};
 use crate::signals::{self, Leftover};
-use crate::target;
+use crate::{scratch, target};
 
 pub enum Output {
     Standard,
@@ -22,32 +22,19 @@ pub enum Output {
 impl Output {
     /// Call this before the work, so that a bad path costs nothing.
     pub fn open(path: Option<&Path>) -> Outcome<Self> {
-        Self::open_as(path, |name| (format!(".{name}."), ""))
+        Self::open_for(path, None)
     }
 
-    /// The same, where `scratch_name` turns the file's name into the start and the end of the scratch file's. A name that
-    /// is too long thus fails here.
-    pub fn open_as(
-        path: Option<&Path>,
-        scratch_name: impl FnOnce(&str) -> (String, &'static str),
-    ) -> Outcome<Self> {
+    /// The same, for the records of a sweep with this `question` if there is one.
+    pub fn open_for(path: Option<&Path>, question: Option<&str>) -> Outcome<Self> {
         let Some(given) = target::named(path) else { return Ok(Self::Standard) };
         target::spare_checkpoint(given)?;
         let open = || {
             let Some(path) = target::file_behind(given)? else {
                 return Ok(Self::Direct(File::options().write(true).open(given)?, given.to_owned()));
             };
-            let (prefix, suffix) = scratch_name(&path.file_name().unwrap_or_default().to_string_lossy());
-            let create = |scratch: &Path| File::create_new(scratch);
-            let scratch = Builder::new()
-                .prefix(&prefix)
-                .suffix(suffix)
-                .make_in(path.parent().unwrap_or(&path), create)?;
+            let scratch = scratch::create(&path, question)?;
             signals::note_leftover(Leftover::Remove(scratch.path().to_owned()));
-            if let Ok(metadata) = path.metadata() {
-                File::options().write(true).open(&path)?;
-                fs::set_permissions(scratch.path(), metadata.permissions())?;
-            }
             Ok(Self::Staged(scratch, path))
         };
         open().map_err(|cause| Failure::output(given.display(), cause))
@@ -82,7 +69,14 @@ impl Output {
                 let failed = |cause: io::Error| Failure::output(path.display(), cause);
                 buffered(scratch.as_file_mut()).map_err(failed)??;
                 scratch.as_file().sync_all().map_err(failed)?;
-                scratch.persist(&path).map(drop).map_err(|error| failed(error.error))
+                scratch.persist(&path).map(drop).map_err(|PersistError { error, file }| {
+                    let name = format!("{}.result", file.path().display());
+                    let kept = file.persist(&name).map_or_else(
+                        |error| error.file.into_temp_path().keep().unwrap_or_default(),
+                        |_| name.into(),
+                    );
+                    failed(error).and(format_args!("The whole result is in {}.", kept.display()))
+                })
             }
         }
     }

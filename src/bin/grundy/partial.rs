@@ -7,32 +7,37 @@ use std::path::{Path, PathBuf};
 use grundy::{Family, Ruleset};
 
 use crate::failure::{Failure, Outcome};
-use crate::record;
+use crate::{record, scratch};
 
-pub const SUFFIX: &str = ".partial";
-
-/// How the name of such a file starts. A record does not say which question it answers, so the name does.
-pub fn prefix(output_name: &str, question: &str, to: u64) -> String {
-    format!("{output_name}.{question}-to-{to}.")
+/// The longest file that a stopped run with the same output and the same question left.
+pub fn earlier(output: &Path, question: &str, own: &Path) -> Option<PathBuf> {
+    let others = scratch::others(output).into_iter();
+    let others = others.filter(|(path, asked)| path != own && asked.as_deref() == Some(question));
+    others.map(|(path, _)| path).max_by_key(|path| path.metadata().map_or(0, |file| file.len()))
 }
 
-/// The longest file that another run with the same question left beside `own`.
-pub fn earlier(own: &Path) -> io::Result<Option<PathBuf>> {
-    // Between the prefix and the suffix stand a few random letters.
-    let question =
-        |path: &Path| Some(path.to_string_lossy().strip_suffix(SUFFIX)?.rsplit_once('.')?.0.to_owned());
-    let paths = fs::read_dir(own.parent().unwrap_or(own))?.filter_map(|entry| Some(entry.ok()?.path()));
-    let others = paths.filter(|path| path != own && question(path) == question(own) && path.is_file());
-    Ok(others.max_by_key(|path| path.metadata().map_or(0, |file| file.len())))
+/// Removes a file whose records were copied. Without locks its run may be alive, so then it stays.
+pub fn remove(earlier: &Path) {
+    if File::options().write(true).open(earlier).is_ok_and(|file| file.try_lock().is_ok()) {
+        let _ = fs::remove_file(earlier);
+    }
+}
+
+/// The records that a sweep has written.
+#[derive(Clone, Copy, Default)]
+pub struct Count {
+    pub records: u64,
+    pub errors: u64,
 }
 
 /// Copies the whole records of `earlier` to `own`, and takes their rules from the family. Returns their number. Only
 /// CSV has a header.
-pub fn copy(earlier: &Path, own: &File, family: &mut Family, header: &str) -> Outcome<u64> {
+pub fn copy(earlier: &Path, own: &File, family: &mut Family, header: &str) -> Outcome<Count> {
     let failed =
         |cause: io::Error| Failure::run(format!("cannot resume from {}: {cause}", earlier.display()));
     let (mut source, mut copy) = (BufReader::new(File::open(earlier).map_err(failed)?), BufWriter::new(own));
     let (mut line, mut lines, is_csv) = (Vec::new(), 0, !header.is_empty());
+    let mut count = Count::default();
     // A crash may leave half a line, or zeros where lines should be.
     while source.read_until(b'\n', &mut line).map_err(failed)? > 0
         && line.ends_with(b"\n")
@@ -46,17 +51,20 @@ pub fn copy(earlier: &Path, own: &File, family: &mut Family, header: &str) -> Ou
                 record::opening(&Ruleset::resolve(&rule).map_or(rule, |game| game.to_string()), is_csv)
             }),
         };
-        if !opening.is_some_and(|opening| line.starts_with(opening.as_bytes())) {
+        let Some(rest) = opening.and_then(|opening| line.strip_prefix(opening.as_bytes())) else {
             let earlier = earlier.display();
             return Err(Failure::call(format!(
                 "{earlier}, line {lines}: this is from a sweep of other rules or in another format"
             )));
-        }
+        };
         if !is_header {
+            count.records += 1;
+            count.errors +=
+                u64::from(rest.starts_with(b"error,") || rest.starts_with(br#""status":"error""#));
             copy.write_all(&line).map_err(failed)?;
         }
         line.clear();
     }
     copy.flush().and_then(|()| own.sync_all()).map_err(failed)?;
-    Ok(u64::saturating_sub(lines, is_csv.into()))
+    Ok(count)
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use csv::{QuoteStyle, WriterBuilder};
 use grundy::misere;
-use grundy::{Natural, Nimber, Pattern, SweepRecord, Theorem};
+use grundy::{Nimber, Pattern, SweepRecord, Theorem};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -19,15 +19,15 @@ pub const MISERE_CSV_HEADER: &str = "rule,status,upto,order,p_size,preperiod,per
 
 /// A rule's result under either play.
 pub trait Record: Serialize {
-    /// The file of its set, and the numbers that were left out of that.
-    fn source(&self) -> (Option<&Path>, &[Natural]);
+    /// The file of its set.
+    fn file(&self) -> Option<&Path>;
     fn is_error(&self) -> bool;
     fn row(&self) -> impl Serialize;
 }
 
 impl Record for SweepRecord {
-    fn source(&self) -> (Option<&Path>, &[Natural]) {
-        (self.file.as_deref(), &self.omitted)
+    fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
     }
 
     fn is_error(&self) -> bool {
@@ -40,8 +40,8 @@ impl Record for SweepRecord {
 }
 
 impl Record for misere::Record {
-    fn source(&self) -> (Option<&Path>, &[Natural]) {
-        (self.file.as_deref(), &self.omitted)
+    fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
     }
 
     fn is_error(&self) -> bool {

@@ -1,5 +1,6 @@
 //! What every subcommand shares: the settings, and computing values under them.
 
+use std::cell::Cell;
 use std::fmt::Display;
 use std::num::NonZero;
 use std::ops::ControlFlow;
@@ -34,6 +35,9 @@ pub struct Settings {
     /// Print nothing but data and errors
     #[arg(long, short, global = true)]
     quiet: bool,
+    /// The column to read, in the table of sub:@FILE or of check
+    #[arg(long, global = true, value_name = "NAME", help_heading = None)]
+    column: Option<String>,
 }
 
 /// A game, and where its values are kept.
@@ -63,11 +67,12 @@ impl Subject {
     }
 }
 
-pub struct Run(Settings);
+pub struct Run(Settings, Cell<Option<String>>);
 
 impl Run {
     pub fn new(settings: Settings) -> Self {
-        Self(settings)
+        let column = settings.column.clone().into();
+        Self(settings, column)
     }
 
     pub fn note(&self, message: impl Display) {
@@ -96,39 +101,33 @@ impl Run {
         outcome
     }
 
-    /// The subject's game, which is to answer for these `heaps` and any within `u64`.
-    pub fn game(&self, subject: &Subject, heaps: &[Natural]) -> Outcome<Ruleset> {
-        self.named_game(&subject.rule, heaps)
+    pub fn game(&self, subject: &Subject) -> Outcome<Ruleset> {
+        self.named_game(&subject.rule)
     }
 
-    pub fn named_game(&self, rule: &str, heaps: &[Natural]) -> Outcome<Ruleset> {
-        let (game, omitted) = Ruleset::resolve_with_omissions(rule).map_err(Failure::input)?;
+    /// The game, whose canonical rule is noted if it was typed otherwise.
+    pub fn named_game(&self, rule: &str) -> Outcome<Ruleset> {
+        let game = self.resolve(rule)?;
         if game.to_string() != rule {
             self.note(format_args!("rule: {}", shortened(&game)));
         }
-        self.note_omissions(Ruleset::file_in(rule), &omitted);
-        match omitted.iter().find(|member| member.to_u64().is_none()) {
-            Some(member) if heaps.iter().any(|heap| heap >= member) => Err(Failure::call(format!(
-                "a heap is large enough for the member {}, which is over the limit of {}",
-                shortened(member),
-                u64::MAX
-            ))),
-            _ => Ok(game),
-        }
+        Ok(game)
     }
 
-    pub fn note_omissions(&self, file: Option<&Path>, omitted: &[Natural]) {
-        let Some(file) = file.map(Path::display) else { return };
-        let (zero, large) = omitted.split_at(omitted.partition_point(|member| member.to_u64().is_some()));
-        if !zero.is_empty() {
-            self.note(format_args!("warning: {file}: the member 0 is no move, and was left out"));
-        }
-        if let Some(least) = large.first() {
-            let (count, least) = (large.len(), shortened(least));
-            self.note(format_args!(
-                "warning: {file}: {count} member(s) beyond 2^64 − 1 were left out, from {least} on"
-            ));
-        }
+    pub fn resolve(&self, rule: &str) -> Outcome<Ruleset> {
+        let rule = match self.take_column() {
+            Some(column) if Ruleset::file_in(rule).is_some() => &format!("{rule}/column:{column}"),
+            Some(_) => {
+                return Err(Failure::call("--column goes with a file: that of sub:@FILE, or that of check"));
+            }
+            None => rule,
+        };
+        Ruleset::resolve(rule).map_err(Failure::input)
+    }
+
+    /// `--column` is for the first file that is read.
+    pub fn take_column(&self) -> Option<String> {
+        self.1.take()
     }
 
     /// The game's values so far, from the subject's checkpoint if it has one.
@@ -175,7 +174,7 @@ impl Run {
         subject: &Subject,
         work: impl FnOnce(&mut S, &Options) -> grundy::Result<T>,
     ) -> Outcome<(S, T)> {
-        let mut store = self.open(subject, self.game(subject, &[])?)?;
+        let mut store = self.open(subject, self.game(subject)?)?;
         self.grow(subject, &mut store, work).map(|result| (store, result))
     }
 
@@ -199,7 +198,7 @@ impl Run {
     /// Values that cover each heap. A closed form gives a value and a move, but not `all_moves`.
     pub fn store_for<S: Store>(&self, position: &Position, all_moves: bool) -> Outcome<S> {
         let Position { subject, heaps, to, .. } = position;
-        let mut store: S = self.open(subject, self.game(subject, heaps)?)?;
+        let mut store: S = self.open(subject, self.game(subject)?)?;
         let is_open = |heap: &&Natural| {
             all_moves
                 || **heap < CLOSED_FORMS_FROM.into()
@@ -222,7 +221,7 @@ impl Run {
     /// The position's certificate, if it names one.
     pub fn certificate(&self, position: &Position) -> Outcome<Option<Certificate>> {
         let Some(path) = &position.certificate else { return Ok(None) };
-        let game = self.game(&position.subject, &position.heaps)?;
+        let game = self.game(&position.subject)?;
         let certificate = self
             .with_options(Some("heaps"), |options| Certificate::load(path, options))
             .map_err(Failure::input)?;

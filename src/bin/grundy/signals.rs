@@ -4,6 +4,7 @@
 use std::ffi::c_int;
 use std::fs::{read_to_string, remove_file};
 use std::path::PathBuf;
+use std::process;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::thread::{Builder, sleep};
@@ -12,7 +13,7 @@ use std::time::Duration;
 use signal_hook::consts::signal::*;
 use signal_hook::{flag, low_level};
 
-use crate::failure::{INTERRUPTED, say};
+use crate::failure::say;
 
 const POLL: Duration = Duration::from_millis(50);
 const GRACE: Duration = Duration::from_millis(500);
@@ -70,14 +71,17 @@ fn watch() {
         None => {}
     }
     pass_on();
-    std::process::exit(INTERRUPTED.into());
 }
 
-/// Ends the process by the signal that was caught, so that its sender sees it obeyed. Ctrl-C has an exit status instead.
+/// Ends the process by the signal that was caught. A shell stops its loop or its script only if it sees that.
 pub fn pass_on() {
-    match CAUGHT.load(SeqCst) as c_int {
-        0 | SIGINT => {}
-        signal => drop(low_level::emulate_default_handler(signal)),
+    let signal = CAUGHT.load(SeqCst) as c_int;
+    if signal != 0 {
+        // Process 1, as in a container, cannot die by its own signal.
+        if process::id() != 1 {
+            let _ = low_level::emulate_default_handler(signal);
+        }
+        process::exit(128 + signal);
     }
 }
 

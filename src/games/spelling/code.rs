@@ -16,6 +16,9 @@ const REPEAT_MARKS: [char; 3] = ['\u{304}', '\u{305}', '\u{307}'];
 const MARKED_LETTERS: (&str, &str) =
     ("ȦḂĊḊĖḞĠḢİṀṄȮṖṘṠṪĀĒḠĪŌŪȧḃċḋėḟġḣṁṅȯṗṙṡṫāēḡīōū", "ABCDEFGHIMNOPRSTAEGIOUabcdefghmnoprstaegiou");
 
+pub(super) const BRACES: &str = "CGSuite's digits in braces are not read; a move here leaves at most four heaps, \
+                                 and a digit is the sum of 1, 2, 4, 8 and 16 for none to four";
+
 const RADIX: u32 = 32;
 
 pub(super) fn has_point(text: &str) -> bool {
@@ -96,6 +99,7 @@ fn read(text: &str) -> Result<(Vec<Digit>, Option<usize>), String> {
             // With at most one heap left, "all different" says nothing.
             (None, Some(last)) if symbol == '!' => last.unequal = last.most_parts() >= 2,
             (None, Some(_)) if REPEAT_MARKS.contains(&symbol) => {}
+            _ if symbol == '{' => return Err(BRACES.to_owned()),
             _ => return Err(format!("{symbol:?} is not a digit; the digits are 0 to 9 and A to V")),
         }
         if bare.is_some() || REPEAT_MARKS.contains(&symbol) {

@@ -5,6 +5,8 @@ pub(crate) mod names;
 pub(crate) mod seed;
 pub(crate) mod set;
 
+use std::sync::Arc;
+
 use crate::error::{Error, Result, excerpt};
 use crate::limits::LINE_BYTES;
 use crate::spec::{Set, Spec};
@@ -19,12 +21,14 @@ pub(crate) fn parse(rule: &str) -> Result<Spec> {
     }
     let text = rule.trim().trim_matches('$').trim();
     if let Some((set, seed)) = seed::split(text) {
-        // Only the last seed is split off, so a second one is refused as no set.
-        let members = match seed::split(set).is_none().then(|| parse(set)).transpose()? {
-            Some(Spec::Subtraction(Set::Finite(members))) => Some(members),
-            _ => None,
-        };
-        return seed::parse(members, seed).map(Spec::Seeded).map_err(|reason| Error::rule(rule, reason));
+        return seed::parse(finite_members(set)?, seed)
+            .map(Spec::Seeded)
+            .map_err(|reason| Error::rule(rule, reason));
+    }
+    if let Some((set, last)) = text.rsplit_once("/upto:") {
+        return set::start(finite_members(set)?, last)
+            .map(Spec::Subtraction)
+            .map_err(|reason| Error::rule(rule, reason));
     }
     let spec = match text.split_once(':') {
         Some((family, body)) => prefixed(family, body.trim()),
@@ -38,10 +42,19 @@ pub(crate) fn parse(rule: &str) -> Result<Spec> {
     spec.map_err(|reason| Error::rule(rule, reason))
 }
 
-/// The path in `sub:@FILE`.
-pub(crate) fn set_file(rule: &str) -> Option<&str> {
+/// The members, if the rule is a finite set with nothing after it.
+fn finite_members(rule: &str) -> Result<Option<Arc<[u64]>>> {
+    Ok(match (!rule.contains('/')).then(|| parse(rule)).transpose()? {
+        Some(Spec::Subtraction(Set::Finite(members))) => Some(members),
+        _ => None,
+    })
+}
+
+/// The path in `sub:@FILE`, and the name in `sub:@FILE/column:NAME`.
+pub(crate) fn set_file(rule: &str) -> Option<(&str, Option<&str>)> {
     let (family, body) = rule.split_once(':')?;
-    body.trim().strip_prefix('@').filter(|_| names::fold(family) == "sub")
+    let file = body.trim().strip_prefix('@').filter(|_| names::fold(family) == "sub")?;
+    Some(file.rsplit_once("/column:").map_or((file, None), |(path, column)| (path, Some(column))))
 }
 
 fn prefixed(family: &str, body: &str) -> Result<Spec, String> {
@@ -68,7 +81,15 @@ fn unprefixed(text: &str) -> Result<Spec, String> {
     let list = list.trim_start_matches([' ', '=']);
     if list.trim_start_matches('\\').starts_with(['(', '{', '[']) {
         match names::fold(name).as_str() {
-            "" | "s" | "sub" | "subtract" | "subtraction" => return finite(list),
+            "" if list.starts_with('{')
+                && code::has_point(list.rsplit('}').next().unwrap_or("").trim_end_matches('.')) =>
+            {
+                return Err(code::BRACES.to_owned());
+            }
+            "" | "s" | "sub" | "subtract" | "subtraction" => {
+                let (list, is_all_but) = set::without_keyword(list);
+                return if is_all_but { set::parse(&list).map(Spec::AllBut) } else { finite(&list) };
+            }
             "allbut" => return set::parse(list).map(Spec::AllBut),
             _ => {}
         }

@@ -20,18 +20,18 @@ const fn named(name: &'static str, rule: &'static str, oeis: Option<&'static str
     NamedGame { name, rule, oeis }
 }
 
-pub(crate) const GAMES: [NamedGame; 19] = [
+pub(crate) const GAMES: [NamedGame; 18] = [
     named("Nim", "0.[3]", None),
     named("Kayles", "0.77", Some("A002186")),
     named("Dawson's Chess", "0.137", Some("A002187")),
     named("Dawson's Kayles", "0.07", None),
-    named("Treblecross", "0.007", None),
+    named("Treblecross", "0.11337", None),
     named("Officers", "0.6", Some("A046695")),
     named("Grundy's game", "4!.0", Some("A002188")),
     named("Lasker's Nim", "4.[3]", None),
     named("Subtract-a-square", "sub:squares", Some("A014586")),
     named("Subtract-a-cube", "sub:cubes", None),
-    named("Subtract-a-triangular-number", "sub:triangular", None),
+    named("Subtract-a-triangular-number", "sub:triangular", Some("A019509")),
     named("Subtract-a-Fibonacci-number", "sub:fibonacci", Some("A014588")),
     named("Subtract-a-factorial", "sub:factorials", Some("A014587")),
     named("Subtract-a-prime", "sub:primes", Some("A014589")),
@@ -39,7 +39,6 @@ pub(crate) const GAMES: [NamedGame; 19] = [
     named("SALIQUANT", "nondivisor", None),
     named("NONTOTIENT", "nontotient", None),
     named("Guiles", "0.15", None),
-    named("Couples-are-Forever", "0.6", None),
 ];
 
 /// Each infinite set, its canonical name, and its other names as [`fold`] leaves them.
@@ -85,6 +84,13 @@ pub(super) fn game(text: &str) -> Result<Spec, String> {
         "nontotient" => return Ok(Spec::Nontotient),
         "a365533" => {
             return Err("A365533 lists only the even heaps of `nondivisor`; use that rule".to_owned());
+        }
+        "couplesareforever" => {
+            return Err(
+                "no code has its heaps; its heap n + 1 is heap n of Officers, 0.6, so use that rule \
+                        with each heap one smaller"
+                    .to_owned(),
+            );
         }
         _ => {}
     }

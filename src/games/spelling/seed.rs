@@ -16,6 +16,15 @@ pub(crate) fn split(rule: &str) -> Option<(&str, &str)> {
 }
 
 pub(super) fn parse(members: Option<Arc<[u64]>>, text: &str) -> Result<SeededSet, String> {
+    let largest = members.as_deref().and_then(<[u64]>::last).copied().unwrap_or(0);
+    checked(members, values(text, largest)?)
+}
+
+/// The values that the text lists. The word `zeros` is a 0 for each heap that a move of `largest` can reach.
+pub(crate) fn values(text: &str, largest: u64) -> Result<Vec<u64>, String> {
+    if text.trim().eq_ignore_ascii_case("zeros") {
+        return Ok(vec![0; largest.min(SET_MEMBERS as u64 + 1) as usize]);
+    }
     let (body, closers) = list::open(text.trim());
     let body = list::close(body, &closers).ok_or("the seed's brackets do not match")?;
     // A gap or a lost comma would move all the values before it.
@@ -31,7 +40,7 @@ pub(super) fn parse(members: Option<Arc<[u64]>>, text: &str) -> Result<SeededSet
     } else {
         body.split_whitespace().collect()
     };
-    checked(members, items.into_iter().map(value).collect::<Result<Vec<u64>, _>>()?)
+    items.into_iter().map(value).collect()
 }
 
 /// `members` are those of a finite set.

@@ -5,16 +5,44 @@ use std::sync::Arc;
 use crate::error::excerpt;
 use crate::limits::SET_MEMBERS;
 use crate::number::natural::parse_u64;
+use crate::spec::Set;
 use crate::text::list;
 
 pub(super) fn parse(text: &str) -> Result<Arc<[u64]>, String> {
     let (body, closers) = list::open(text);
-    let body = list::close(body, &closers).ok_or("its brackets do not match")?;
+    let body = list::close(body, &closers).ok_or_else(|| {
+        let count = |brackets: [char; 3]| text.matches(brackets).count();
+        match count(['(', '{', '[']) == count([')', '}', ']']) && !text.trim_end().ends_with([')', '}', ']'])
+            || text.contains("=>")
+        {
+            true => "more text follows the set",
+            false => "its brackets do not match",
+        }
+    })?;
     let mut members: Vec<u64> = Vec::new();
     for line in body.lines() {
         list::items(line)?.try_for_each(|item| add(item, &mut members))?;
     }
     checked(members)
+}
+
+/// The arguments of CGSuite's `Subtraction([2,3], allbut => true)` without that keyword, and whether it is true.
+pub(super) fn without_keyword(arguments: &str) -> (String, bool) {
+    let split = || {
+        let (set, keyword) = arguments.strip_suffix(')')?.rsplit_once(',')?;
+        let (name, value) = keyword.split_once("=>")?;
+        Some((format!("{set})"), value.trim().parse().ok()?))
+            .filter(|_| name.trim().eq_ignore_ascii_case("allbut"))
+    };
+    split().unwrap_or_else(|| (arguments.to_owned(), false))
+}
+
+/// The start of a set, as in `sub:1,4,9/upto:15`. `members` are those of a finite set.
+pub(super) fn start(members: Option<Arc<[u64]>>, last: &str) -> Result<Set, String> {
+    match (members.ok_or("only a list of members takes /upto:")?, parse_u64(last.trim())?) {
+        (members, last) if members.last() <= Some(&last) => Ok(Set::Start(members, last)),
+        (_, last) => Err(format!("a member is above {last}")),
+    }
 }
 
 /// Adds a member, or a range of them.

@@ -59,15 +59,25 @@ fn some_shard_finds_each_wrong_waypoint() {
 }
 
 #[test]
-fn a_sample_is_spread_over_the_segments() {
+fn a_sample_is_drawn_by_its_seed() {
     let mut altered = certificate();
     altered["waypoints"][8]["values"][13] = json!(9);
-    let (status, output) = run(&altered, &["--sample", "3"]);
-    assert!(
-        status == 1 && output.contains("heap 54 replays") && output.contains("a waypoint says 9"),
-        "{output}"
-    );
-    assert_eq!(run(&altered, &["--sample", "2"]).0, 0);
+    let sample = |seed: u32| run(&altered, &["--sample", "3", "--seed", &seed.to_string()]);
+    let statuses: Vec<i32> = (0..30).map(|seed| sample(seed).0).collect();
+    assert!(statuses.contains(&0) && statuses.contains(&1));
+    for (seed, status) in (0..30).zip(statuses) {
+        let (again, output) = sample(seed);
+        assert!(again == status && output.contains(&format!(", seed {seed})")), "{output}");
+    }
+    assert!(run(certificate(), &["--shard", "2/5"]).1.ends_with(", shard 2/5)\n"));
+}
+
+#[test]
+fn a_file_of_countless_waypoints_is_refused() {
+    let waypoints: Vec<Value> = (0..70_000).map(|heap| json!({"heap": heap, "values": [0]})).collect();
+    let mut fields = certificate();
+    fields["waypoints"] = waypoints.into();
+    assert_eq!(run(fields, &[]), (2, "cannot check: there are over 65536 waypoints\n".into()));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `grundy check`
 
-use std::io::stdin;
+use std::fs::File;
+use std::io::{Read, stdin};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
@@ -33,6 +34,9 @@ pub struct Arguments {
     /// Compare the terms with the heaps of value 0
     #[arg(long)]
     zeros: bool,
+    /// Compare the terms with wins and losses: 0 is a loss for the player to move, and any other term a win
+    #[arg(long, conflicts_with = "zeros")]
+    outcomes: bool,
     /// The index of the first term [default: the file's own, or 0]
     #[arg(long, value_name = "I", value_parser = arguments::count)]
     offset: Option<u64>,
@@ -69,11 +73,8 @@ fn last_index(terms: &Terms) -> u64 {
 
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
-        let terms = match self.file == Path::new("-") {
-            true => Terms::from_reader(stdin(), "standard input"),
-            false => Terms::from_file(&self.file),
-        };
-        let terms = terms.map_err(Failure::input)?;
+        let terms = self.read(run.take_column()).map_err(Failure::input)?;
+        let terms = if self.outcomes { terms.outcomes() } else { terms };
         let terms = if let Some(offset) = self.offset { terms.with_offset(offset)? } else { terms };
         let record =
             if self.zeros { self.compare_zeros(run, &terms)? } else { self.compare_values(run, &terms)? };
@@ -89,6 +90,20 @@ impl Arguments {
         };
         // A closed pipe must not turn a difference into a success, so no failure to print one counts.
         record.first.map_or(written, |_| Err(Failure::run(format!("{} does not match", self.file.display()))))
+    }
+
+    fn read(&self, column: Option<String>) -> grundy::Result<Terms> {
+        let (source, name): (Box<dyn Read>, &Path) = match self.file == Path::new("-") {
+            true => (Box::new(stdin()), "standard input".as_ref()),
+            false => match File::open(&self.file) {
+                Ok(file) => (Box::new(file), &self.file),
+                Err(_) => return Terms::from_file(&self.file),
+            },
+        };
+        match column {
+            Some(column) => Terms::from_column(source, name, &column),
+            None => Terms::from_reader(source, name),
+        }
     }
 
     /// Without `--json` it stops at the first difference, and prints it.
@@ -111,7 +126,7 @@ impl Arguments {
             let fitting = run.grow(&self.subject, &mut table, |table, options| {
                 match suggest(terms, table, alignment, options) {
                     // The difference stands, even if the search cannot be afforded.
-                    Err(Error::OutOfMemory { .. }) => Ok(None),
+                    Err(Error::OutOfMemory { .. } | Error::BeyondSet { .. }) => Ok(None),
                     fitting => fitting,
                 }
             })?;

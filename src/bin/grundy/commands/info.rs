@@ -6,7 +6,7 @@ use clap::Args;
 use grundy::{GrundyTable, NamedGame, Ruleset, Theorem};
 use serde::Serialize;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::output::{Output, write_json};
 use crate::run::{Run, shortened};
 
@@ -33,8 +33,7 @@ struct Information {
 
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
-        let (rule, omitted) = Ruleset::resolve_with_omissions(&self.rule).map_err(Failure::input)?;
-        run.note_omissions(Ruleset::file_in(&self.rule), &omitted);
+        let rule = run.resolve(&self.rule)?;
         let (standard, shift) = rule.standard_form().unzip();
         let named = |wanted: &dyn Fn(Ruleset) -> bool| {
             let is_wanted = |game: &&NamedGame| game.rule.parse().is_ok_and(wanted);

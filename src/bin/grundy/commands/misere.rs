@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use clap::{Args, Subcommand};
-use grundy::misere::{self, Genera, Genus, Limits, Overview, Quotient, Search, Status};
-use grundy::{Error, Move, Natural, Options, Ruleset};
+use grundy::misere::{self, Genera, Genus, Limits, Overview, Player, Quotient, Status};
+use grundy::{Move, Natural, Options, Ruleset};
 use serde::Serialize;
 
 use super::moves::{as_numbers_and_text, write_moves};
@@ -103,34 +103,36 @@ impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
         match self.question {
             Question::Genus { subject, to } => {
-                let rule = run.named_game(&subject.rule, &[])?;
-                let genera = run.with_options(Some("heaps"), |options| {
-                    Genera::new(&rule, to.saturating_add(1), options)
-                })?;
-                Output::Standard.write(|writer| write_genera(writer, &rule, &genera, subject.json))
+                let rule = run.named_game(&subject.rule)?;
+                let find =
+                    |options: &Options| Genera::as_far_as_possible(&rule, to.saturating_add(1), options);
+                let (genera, ending) = run.with_options(Some("heaps"), find);
+                let Some(last) = genera.iter().len().checked_sub(1) else { return Ok(ending?) };
+                Output::Standard.write(|writer| write_genera(writer, &rule, &genera, subject.json))?;
+                ending.map_err(|error| {
+                    Failure::from(error).and(format_args!("The genera stop at heap {last}."))
+                })
             }
             Question::Quotient { subject, extent } => {
-                let rule = run.named_game(&subject.rule, &[])?;
-                let quotient =
-                    run.with_options(Some("heaps"), |options| extent.solve(rule, u64::MAX, options))?;
+                let rule = run.named_game(&subject.rule)?;
+                let quotient = run.with_options(Some("heaps"), |options| {
+                    Quotient::solve_within(rule, extent.to.saturating_add(1), extent.effort.limits(), options)
+                })?;
                 let write = if subject.json { write_quotient } else { describe_quotient };
                 Output::Standard.write(|writer| write(writer, &quotient))
             }
             Question::Move { subject, heaps, all, extent } => {
-                let rule = run.named_game(&subject.rule, &heaps)?;
-                let answer =
-                    run.with_options(Some("heaps"), |options| play(rule, &heaps, all, &extent, options))?;
+                let rule = run.named_game(&subject.rule)?;
+                let player = Player::new(rule).within(extent.to.saturating_add(1), extent.effort.limits());
+                let player = if all { player.all_moves() } else { player };
+                let (outcome, moves) =
+                    run.with_options(Some("heaps"), |options| player.play(&heaps, options))?;
+                let answer = Answer { outcome, moves };
                 Output::Standard.write(|writer| {
                     if subject.json { write_json(writer, &answer) } else { answer.describe(writer) }
                 })
             }
         }
-    }
-}
-
-impl Extent {
-    fn solve(&self, rule: Ruleset, last: u64, options: &Options) -> grundy::Result<Quotient<Ruleset>> {
-        Quotient::solve_within(rule, self.to.min(last).saturating_add(1), self.effort.limits(), options)
     }
 }
 
@@ -232,42 +234,4 @@ impl Answer {
         writeln!(writer, "The player to move {verdict}.")?;
         write_moves(writer, &self.moves)
     }
-}
-
-/// From the quotient if that reaches the heaps, and else by a search.
-fn play(rule: Ruleset, sum: &[Natural], all: bool, extent: &Extent, options: &Options) -> Outcome<Answer> {
-    let small: Option<Vec<u64>> = sum.iter().map(Natural::to_u64).collect();
-    let quotient = extent.solve(rule, small.iter().flatten().copied().max().unwrap_or(u64::MAX), options)?;
-    if let Ok(outcome) = quotient.large_outcome(sum) {
-        let moves = if all {
-            quotient.large_winning_moves(sum, options)?
-        } else {
-            quotient.large_winning_move(sum)?.into_iter().collect()
-        };
-        return Ok(Answer { outcome, moves });
-    }
-    let (rule, last) = (shortened(quotient.game()), quotient.heaps() - 1);
-    let option = if quotient.status() == Status::Partial { "--to" } else { "--max-row or --max-nodes" };
-    let unsolved = |cause: &dyn std::fmt::Display| {
-        Failure::run(format!("the quotient of {rule} is known only up to heap {last}, and {cause}"))
-            .and(format_args!("A larger {option} may take it further."))
-    };
-    let small = small.ok_or_else(|| unsolved(&"a heap is far too large for a search"))?;
-    let mut search = Search::with_options(quotient.game(), options);
-    let mut answer = || {
-        let moves = if all {
-            search.winning_moves(&small)?
-        } else {
-            search.winning_move(&small)?.into_iter().collect()
-        };
-        let widened = |mut found: Move<u64>| {
-            found.to.retain(|&part| part > 0);
-            found.map(Natural::from)
-        };
-        Ok(Answer { outcome: search.outcome(&small)?, moves: moves.into_iter().map(widened).collect() })
-    };
-    answer().map_err(|error| match error {
-        Error::LimitExceeded { .. } | Error::OutOfMemory { .. } => unsolved(&error),
-        other => other.into(),
-    })
 }

@@ -91,7 +91,7 @@ fn describe(writer: &mut dyn Write, value: &Natural, moves: &[Move<Natural>]) ->
     writeln!(
         writer,
         "The value is {value}, so the player to move {}.",
-        if moves.is_empty() { "loses" } else { "wins" }
+        if *value == Natural::from(0) { "loses" } else { "wins" }
     )?;
     write_moves(writer, moves)
 }

@@ -12,6 +12,7 @@ use grundy::{Error, Family, Options, Sweep};
 use super::misere::Effort;
 use crate::failure::{Failure, Outcome};
 use crate::output::{Output, extension};
+use crate::partial::Count;
 use crate::record::{CSV_HEADER, MISERE_CSV_HEADER, Record, Records};
 use crate::run::Run;
 use crate::signals::{self, Leftover};
@@ -67,6 +68,11 @@ enum Format {
 
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
+        if run.take_column().is_some() {
+            return Err(Failure::call(
+                "a sweep takes the column of a set in its rule, as in sub:@FILE/column:NAME",
+            ));
+        }
         let mut family = self.family()?;
         let question = match (self.misere, self.effort.label()) {
             (true, label) => format!("misere{label}"),
@@ -75,20 +81,21 @@ impl Arguments {
             }
             (false, _) => return Err(Failure::call("--max-row and --max-nodes go with --misere")),
         };
-        let name = |output: &str| (partial::prefix(output, &question, self.to), partial::SUFFIX);
-        let mut output = Output::open_as(self.output.as_deref(), name)?;
+        // A record does not say which question it answers, so the name of its file does.
+        let question = format!("{question}-to-{}", self.to);
+        let mut output = Output::open_for(self.output.as_deref(), Some(&question))?;
         let Output::Staged(scratch, path) = &mut output else {
             if self.resume {
                 return Err(Failure::call("--resume needs a regular file for -o"));
             }
-            return self.sweep(run, family, output, &mut 0);
+            let mut done = Count::default();
+            return self.sweep(run, family, output, &mut done).and_then(|()| conclude(run, done));
         };
         let failed = |cause: io::Error| Failure::output(path.display(), cause);
         scratch.write_all(self.header().as_bytes()).map_err(failed)?;
-        let earlier =
-            self.resume.then(|| partial::earlier(scratch.path())).transpose().map_err(failed)?.flatten();
+        let earlier = partial::earlier(path, &question, scratch.path()).filter(|_| self.resume);
         let copy = |earlier: &PathBuf| partial::copy(earlier, scratch.as_file(), &mut family, self.header());
-        let mut done = earlier.as_ref().map_or(Ok(0), copy)?;
+        let mut done = earlier.as_ref().map_or(Ok(Count::default()), copy)?;
         let kept = scratch.path().to_owned();
         let advice = format!(
             "The finished records are in {}; the same call with --resume goes on from there.",
@@ -97,17 +104,21 @@ impl Arguments {
         scratch.disable_cleanup(true);
         signals::note_leftover(Leftover::Mention(advice.clone()));
         if let Some(earlier) = earlier {
-            // Its records are copied, so it does no harm if it stays.
-            let _ = remove_file(earlier);
-            run.note(format_args!("resuming after {done} rules"));
+            partial::remove(&earlier);
+            run.note(format_args!("resuming after {} rules", done.records));
         } else if self.resume {
             run.note(
                 "no stopped run with this output and this question was found; starting from the first rule",
             );
         }
         self.sweep(run, family, output, &mut done).map_err(|failure| {
-            if done == 0 && remove_file(&kept).is_ok() { failure } else { failure.and(advice) }
-        })
+            if done.records == 0 && remove_file(&kept).is_ok() || !kept.exists() {
+                failure
+            } else {
+                failure.and(advice)
+            }
+        })?;
+        conclude(run, done)
     }
 
     fn is_csv(&self) -> bool {
@@ -148,7 +159,7 @@ impl Arguments {
     }
 
     /// Adds the records that it writes to `done`.
-    fn sweep(&self, run: &Run, family: Family, output: Output, done: &mut u64) -> Outcome {
+    fn sweep(&self, run: &Run, family: Family, output: Output, done: &mut Count) -> Outcome {
         let sweep = Sweep::new(family, self.to.saturating_add(1));
         if self.misere {
             return self.write(run, output, done, |options, receive| {
@@ -163,7 +174,7 @@ impl Arguments {
         &self,
         run: &Run,
         output: Output,
-        done: &mut u64,
+        done: &mut Count,
         sweep: impl FnOnce(&Options, &mut dyn FnMut(R) -> ControlFlow<()>) -> grundy::Result<()>,
     ) -> Outcome {
         // Records on the terminal show progress by themselves.
@@ -171,49 +182,52 @@ impl Arguments {
         let has_header = matches!(output, Output::Staged(..));
         output.try_write(|writer| {
             writer.write_all(if has_header { "" } else { self.header() }.as_bytes())?;
-            let mut sink = Sink {
-                records: Records::new(writer, self.is_csv()),
-                started: Instant::now(),
-                flushes: 0,
-                errors: 0,
-            };
+            let mut sink =
+                Sink { records: Records::new(writer, self.is_csv()), started: Instant::now(), flushes: 0 };
             let mut written = Ok(Ok(()));
             let outcome = run.with_options(unit, |options| {
                 sweep(options, &mut |record| {
-                    let (file, omitted) = record.source();
-                    run.note_omissions(file, omitted);
-                    written = match target::spare(self.output.as_deref(), file, "a set in the list") {
+                    written = match target::spare(self.output.as_deref(), record.file(), "a set in the list")
+                    {
                         Ok(()) => sink.write(&record).map(Ok),
                         refused => Ok(refused),
                     };
                     let Ok(Ok(())) = written else { return ControlFlow::Break(()) };
-                    *done += 1;
+                    done.records += 1;
+                    done.errors += u64::from(record.is_error());
                     ControlFlow::Continue(())
                 })
             });
-            if sink.errors > 0 {
-                run.note(format_args!("warning: {} rule(s) gave an error record", sink.errors));
-            }
             let written = written?;
             sink.records.flush()?;
             Ok(written.and(match outcome {
-                Err(Error::Cancelled { .. }) => Err(Failure::interrupted(format!("after {done} rules"))),
+                Err(Error::Cancelled { .. }) => {
+                    Err(Failure::interrupted(format!("after {} rules", done.records)))
+                }
                 outcome => outcome.map_err(Failure::input),
             }))
         })
     }
 }
 
+/// A sweep in which no rule ran has failed.
+fn conclude(run: &Run, Count { records, errors }: Count) -> Outcome {
+    match errors {
+        0 => {}
+        _ if errors == records => return Err(Failure::run("no rule ran; each record has the cause")),
+        _ => run.note(format_args!("warning: {errors} rule(s) gave an error record")),
+    }
+    Ok(())
+}
+
 struct Sink<'a> {
     records: Records<'a>,
     started: Instant,
     flushes: u64,
-    errors: u64,
 }
 
 impl Sink<'_> {
     fn write(&mut self, record: &impl Record) -> io::Result<()> {
-        self.errors += u64::from(record.is_error());
         self.records.write(record)?;
         if (self.flushes as f64) < FLUSHES_PER_SECOND * (1.0 + self.started.elapsed().as_secs_f64()) {
             self.records.flush()?;

@@ -41,7 +41,7 @@ impl Found {
     pub fn new(run: &Run, subject: &Subject, last: u64) -> Outcome<Self> {
         match last.checked_add(1).filter(|_| !subject.has_checkpoint()) {
             Some(len) => {
-                let game = run.game(subject, &[])?;
+                let game = run.game(subject)?;
                 let zeros = run.with_options(Some("heaps"), |options| Zeros::new(&game, len, options));
                 zeros.map(Self::Alone).map_err(|error| refusal(error, &game, 0))
             }
@@ -54,7 +54,7 @@ impl Found {
         let zeros = if subject.has_checkpoint() {
             run.store_with(subject, |stream: &mut Stream, options| stream.first_zeros(count, options))?.1
         } else {
-            let game = run.game(subject, &[])?;
+            let game = run.game(subject)?;
             run.with_options(Some("heaps"), |options| Zeros::first(game, count, options))?
         };
         if zeros.count() < count {

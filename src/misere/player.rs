@@ -1,0 +1,91 @@
+//! Who wins one sum of heaps, by the method that suits the game.
+
+use super::limits::Limits;
+use super::quotient::Quotient;
+use super::search::Search;
+use super::{Outcome, tame};
+use crate::error::{Error, Result};
+use crate::game::{Game, Heap, HeapConversion, Seal};
+use crate::number::natural::Natural;
+use crate::play::{Move, Quota};
+use crate::run::budget::Budget;
+use crate::run::options::Options;
+use crate::table::GrundyTable;
+
+/// The heaps of a quotient, unless the caller says otherwise.
+const QUOTIENT_HEAPS: u64 = 10_001;
+
+/// Plays sums of heaps under misère play.
+///
+/// A subtraction game, such as Nim, is played by Bouton's rule. Any other is played from its [`Quotient`], or by a
+/// [`Search`] where that does not reach.
+#[derive(Clone, Debug)]
+pub struct Player<G> {
+    game: G,
+    len: u64,
+    limits: Limits,
+    wants_all: bool,
+}
+
+impl<G: Game<Position: Heap>> Player<G> {
+    /// A player that finds one winning move, with a quotient up to heap 10,000 and within the default [`Limits`].
+    pub fn new(game: G) -> Self {
+        Self { game, len: QUOTIENT_HEAPS, limits: Limits::new(), wants_all: false }
+    }
+
+    /// Takes a quotient to at most `len` heaps, and within these limits.
+    #[must_use]
+    pub fn within(self, len: u64, limits: Limits) -> Self {
+        Self { len, limits, ..self }
+    }
+
+    /// Finds every winning move.
+    #[must_use]
+    pub fn all_moves(self) -> Self {
+        Self { wants_all: true, ..self }
+    }
+
+    /// Who wins the sum, and how. A sum without a move is won, and has no winning move.
+    ///
+    /// # Errors
+    /// [`Error::BeyondQuotient`] if no method reaches the heaps, and those of [`Quotient::solve`] and
+    /// [`GrundyTable::grow_until_periodic`].
+    pub fn play(&self, sum: &[Natural], options: &Options) -> Result<(Outcome, Vec<Move<Natural>>)> {
+        let largest = sum.iter().map(|heap| heap.to_u64().unwrap_or(u64::MAX)).max().unwrap_or(0);
+        let quota =
+            if self.wants_all { Quota::all(Budget::new(options.memory_limit, 0)) } else { Quota::one() };
+        if self.game.spec(Seal).as_ref().is_some_and(tame::applies) {
+            let mut table = GrundyTable::empty(&self.game);
+            table.grow_until_periodic(largest.saturating_add(1), options)?;
+            return tame::play(&table, sum, quota);
+        }
+        let len = self.len.min(largest.saturating_add(1));
+        let quotient = Quotient::solve_within(&self.game, len, self.limits, options)?;
+        if let Ok(outcome) = quotient.large_outcome(sum) {
+            return Ok((outcome, quotient.moves(sum, quota)?));
+        }
+        self.search(sum, options).map_err(|error| match error {
+            Error::LimitExceeded { .. } | Error::OutOfMemory { .. } => {
+                Error::BeyondQuotient { last: quotient.heaps() - 1, cause: Box::new(error) }
+            }
+            other => other,
+        })
+    }
+
+    fn search(&self, sum: &[Natural], options: &Options) -> Result<(Outcome, Vec<Move<Natural>>)> {
+        let limit = G::Position::LARGEST;
+        let narrow =
+            |heap: &Natural| Some(G::Position::narrow(heap.to_u64().filter(|&heap| heap <= limit)?, Seal));
+        let sum: Option<Vec<G::Position>> = sum.iter().map(narrow).collect();
+        let sum = sum.ok_or(Error::LimitExceeded { what: "a heap in a search", limit })?;
+        let mut search = Search::with_options(&self.game, options);
+        let mut moves = search.moves(&sum, if self.wants_all { usize::MAX } else { 1 })?;
+        // Heap 0 is nothing, unless it has a move.
+        let zero = G::Position::narrow(0, Seal);
+        if !search.has_move(&zero)? {
+            moves.iter_mut().for_each(|found| found.to.retain(|&part| part != zero));
+        }
+        let widened = moves.into_iter().map(|found| found.map(|heap| heap.widen(Seal).into()));
+        Ok((search.outcome(&sum)?, widened.collect()))
+    }
+}
