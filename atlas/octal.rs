@@ -13,7 +13,6 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
-use grundy::stream::Stream;
 use grundy::{GrundyTable, Nimber, Octal, Options, PeriodReport, Sweep, Theorem};
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -108,29 +107,27 @@ fn range(record: &Value) -> Option<u64> {
 fn search(codes: Vec<&mut Value>, checkpoints: &Path, certificates: &Path) -> Outcome<()> {
     let (rule, options) = (text(codes[0], "standard").to_owned(), Options::new().threads(1));
     let (checkpoint, interval) = (checkpoints.join(format!("{rule}.grundy")), Duration::from_secs(60));
-    let mut stream = Stream::resume(rule.parse::<Octal>()?, checkpoint, interval, &options)?;
+    let mut table = GrundyTable::resume(rule.parse::<Octal>()?, checkpoint, interval, &options)?;
     let len = codes.iter().filter_map(|record| range(record)).max().unwrap_or(0) + 1;
-    stream.truncate(len)?;
-    stream.grow_until_periodic(len, &options)?;
-    let report = stream.period_report(&options)?;
+    let report = table.search_period(len, &options)?;
     eprintln!("{rule}: {} from {} heaps", report.finding.status(), report.heaps);
 
     let file = |rule: &str| certificates.join(format!("{rule}.json"));
     if report.heaps > CERTIFIED_HEAPS
         && !codes.iter().any(|record| file(text(record, "rule")).exists())
-        && let Some(certificate) = stream.certificate(&options)?
+        && let Some(proof) = table.proof()
     {
-        fs::write(file(&rule), serde_json::to_string(&certificate)? + "\n")?;
+        proof.certificate(&options)?.save(file(&rule))?;
     }
-    codes.into_iter().try_for_each(|record| fill(record, &stream, &report))
+    codes.into_iter().try_for_each(|record| fill(record, &table, &report))
 }
 
-/// The code's values are so many zeros, its shift, and then the stream's.
-fn fill(record: &mut Value, stream: &Stream<Octal>, report: &PeriodReport) -> Outcome<()> {
+/// The code's values are so many zeros, its shift, and then the table's.
+fn fill(record: &mut Value, table: &GrundyTable<Octal>, report: &PeriodReport) -> Outcome<()> {
     let shift = record["shift"].as_u64().unwrap_or(0);
     // Past the proof of a long run there is no new value and no rare heap, and its totals are at hand.
-    let values = stream
-        .values_in(..if report.theorem() == Some(Theorem::GuySmith) { report.heaps } else { stream.len() })?;
+    let values = table
+        .values_in(..if report.theorem() == Some(Theorem::GuySmith) { report.heaps } else { table.len() })?;
     let (summary, rare) =
         (values.summary(), values.rare_values().ok_or("a code without splits is periodic")?);
     let rare_zeros =
@@ -139,12 +136,12 @@ fn fill(record: &mut Value, stream: &Stream<Octal>, report: &PeriodReport) -> Ou
     let (pattern, mut early) = (report.pattern(), Vec::new());
     if let Some(pattern) = pattern {
         assert!(
-            pattern.preperiod() > 0 && report.is_count_complete,
+            pattern.preperiod() > 0 && report.exception_count.is_some(),
             "the shifted preperiod and count must be exact"
         );
         for heap in 0..shift {
             let periods = (pattern.preperiod() + shift - heap).next_multiple_of(pattern.period());
-            early.extend((stream.value(periods + heap - shift)? != Nimber::ZERO).then_some(heap));
+            early.extend((table.value(periods + heap - shift)? != Nimber::ZERO).then_some(heap));
         }
     }
     let exceptions = early.iter().copied().chain(report.exceptions.iter().map(|heap| heap + shift));
@@ -153,7 +150,7 @@ fn fill(record: &mut Value, stream: &Stream<Octal>, report: &PeriodReport) -> Ou
         "preperiod": pattern.map(|pattern| pattern.preperiod() + shift),
         "period": pattern.map(|pattern| pattern.period()),
         "saltus": pattern.map(|pattern| pattern.saltus()),
-        "exception_count": pattern.map(|_| report.exception_count + early.len() as u64),
+        "exception_count": report.exception_count.map(|count| count + early.len() as u64),
         "exceptions": exceptions.take(1_000).collect::<Vec<_>>(),
         "heaps": report.heaps + shift,
         "theorem": report.theorem(),
@@ -161,13 +158,13 @@ fn fill(record: &mut Value, stream: &Stream<Octal>, report: &PeriodReport) -> Ou
         "max_at": summary.max_at.map(|heap| heap + shift),
         "rare_count": rare.count + rare_zeros as u128,
         "last_rare": rare.last.map(|heap| heap + shift),
-        "computed_as": (text(record, "rule") != stream.game().to_string()).then(|| stream.game()),
+        "computed_as": (text(record, "rule") != table.game().to_string()).then(|| table.game()),
     });
     fields.as_object().into_iter().flatten().for_each(|(field, value)| record[field] = value.clone());
     Ok(())
 }
 
-/// As `grundy sweep` writes it.
+/// With the columns of `grundy sweep`.
 fn row(record: &Value) -> String {
     let cell = |column: &str| match &record[column] {
         Value::Null => String::new(),

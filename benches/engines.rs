@@ -184,7 +184,7 @@ fn moves(criterion: &mut Criterion) {
     let (held, proof) = (table(&kayles, 100_001), ProvedPeriod::find(&kayles, 1_000).unwrap().unwrap());
     let huge: [Natural; 2] = ["10^1000".parse().unwrap(), 7.into()];
     assert_eq!(held.winning_moves(&[100_000]).unwrap(), proof.winning_moves(&[100_000]).unwrap());
-    assert_eq!(proof.large_value(&proof.large_winning_move(&huge).unwrap().apply(&huge)), 0.into());
+    assert_eq!(proof.value_of_sum(&proof.winning_move(&huge).unwrap().apply(&huge)), Nimber::ZERO);
     criterion.bench_function("moves/one, in a table", |timer| {
         timer.iter(|| held.winning_move(black_box(&[100_000, 7])))
     });
@@ -192,7 +192,7 @@ fn moves(criterion: &mut Criterion) {
         timer.iter(|| held.winning_moves(black_box(&[100_000])))
     });
     criterion.bench_function("moves/one, through a proof", |timer| {
-        timer.iter(|| proof.large_winning_move(black_box(&huge)))
+        timer.iter(|| proof.winning_move(black_box(&huge)))
     });
     criterion.bench_function("moves/all, through a proof", |timer| {
         timer.iter(|| proof.winning_moves(black_box(&[100_000])))

@@ -132,20 +132,6 @@ pub enum Error {
         /// The bytes allowed, or `None` if the allocator refused.
         limit: Option<u64>,
     },
-    /// A stream has met a late rare heap, or one with only a deep witness, and lacks the memory to go past it.
-    #[error(
-        "heap {heap} is rare or has only a deep witness, and to go past it needs {}; all heaps before it stand",
-        shortage(*needed, *limit)
-    )]
-    #[non_exhaustive]
-    OutgrownAt {
-        /// That heap.
-        heap: u64,
-        /// The bytes needed.
-        needed: u128,
-        /// The bytes allowed, or `None` if the allocator refused.
-        limit: Option<u64>,
-    },
     /// The answer is larger than this crate can hold or list.
     #[error("{what} is over the limit of {limit}")]
     #[non_exhaustive]
@@ -216,26 +202,14 @@ impl Error {
         Self::InvalidFile { path: path.to_owned(), line, reason: reason.into() }
     }
 
-    /// A lack of memory, put down to the heap that a stream could not pass.
-    pub(crate) fn met_at(self, heap: usize) -> Self {
-        match self {
-            Self::OutOfMemory { needed, limit } => Self::OutgrownAt { heap: heap as u64, needed, limit },
-            other => other,
-        }
-    }
-
-    /// The reverse, for calls that report any lack of memory as one error, whether or not they stream.
-    pub(crate) fn without_heap(self) -> Self {
-        match self {
-            Self::OutgrownAt { needed, limit, .. } => Self::OutOfMemory { needed, limit },
-            other => other,
-        }
-    }
-
     pub(crate) fn io(path: &Path, cause: io::Error) -> Self {
         Self::Io { path: path.to_owned(), cause }
     }
 }
+
+/// A value that does not fit a `Nimber`.
+pub(crate) const VALUE_TOO_LARGE: Error =
+    Error::LimitExceeded { what: "the value of a heap", limit: u64::MAX };
 
 /// The start of a user's text, short enough for a message.
 pub(crate) fn excerpt(text: &str) -> String {

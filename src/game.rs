@@ -43,7 +43,7 @@ pub trait Game {
 
     /// Hands a built-in rule to the tuned engines and the proofs. Other crates can neither call nor override it.
     #[doc(hidden)]
-    fn spec(&self, _: Seal) -> Option<Spec> {
+    fn built_in(&self, _: Seal) -> Option<Spec> {
         None
     }
 
@@ -52,6 +52,11 @@ pub trait Game {
     fn lines(&self, _: Seal) -> Option<&Lines> {
         None
     }
+}
+
+/// The rule of a built-in game as the engines and the proofs want it. A code that is really a set becomes that set.
+pub(crate) fn spec_of(game: &impl Game) -> Option<Spec> {
+    game.built_in(Seal).map(|rule| if let Spec::Code(code) = &rule { code.spec() } else { rule })
 }
 
 /// Unnameable outside the crate, which seals the methods that take it.
@@ -68,8 +73,8 @@ macro_rules! forward_game {
                 (**self).moves(from, moves);
             }
 
-            fn spec(&self, seal: Seal) -> Option<Spec> {
-                (**self).spec(seal)
+            fn built_in(&self, seal: Seal) -> Option<Spec> {
+                (**self).built_in(seal)
             }
 
             fn lines(&self, seal: Seal) -> Option<&Lines> {

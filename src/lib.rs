@@ -17,9 +17,9 @@
 //! | Name a game | [`Ruleset`], or [`Octal`], [`TakeAndBreak`], [`Subtraction`], [`AllBut`], [`Nondivisor`], [`Nontotient`] |
 //! | Define your own | [`Game`], [`from_fn`], [`SubtractionSequence`], [`variants`] |
 //! | Compute values | [`GrundyTable`] for heaps, [`grid::GrundyGrid`] for pairs, [`GrundyMap`] for any positions, [`Zeros`] for the losing heaps alone |
-//! | Find a period | [`ProvedPeriod::find`], [`GrundyTable::proved_period`], [`GrundyTable::period_report`], [`ObservedPeriod::find`] |
-//! | Answer for a huge heap | [`GrundyTable::value`], [`ProvedPeriod`], [`ProvedArithmeticPeriod`] |
-//! | Go beyond memory, and certify a period | [`stream::Stream`], [`stream::prove`], [`stream::Certificate`] |
+//! | Find a period | [`ProvedPeriod::find`], [`GrundyTable::search_period`], [`ObservedPeriod::find`] |
+//! | Answer for a huge heap | [`ProvedPeriod`], [`GrundyTable::reach`] |
+//! | Hand a proof on | `ProvedPeriod::certificate` and `ProvedPeriod::load`, with the feature `serde` |
 //! | Win a sum | `winning_move`, `winning_moves` and `move_to` on a table, a map or a proof |
 //! | Play so that the last move loses | [`misere`] |
 //! | Take statistics | [`Values`] |
@@ -31,7 +31,7 @@
 //! feature `cli` builds the command `grundy`, and turns on `serde`.
 
 mod cells;
-mod earlier;
+
 mod engine;
 mod error;
 mod formats;
@@ -44,15 +44,17 @@ pub mod misere;
 mod number;
 mod period;
 mod play;
+mod proof;
+mod replay;
 mod run;
 mod spec;
-pub mod stream;
+
 mod sweep;
 mod table;
+mod terms;
 mod text;
 mod values;
 pub mod variants;
-mod zeros;
 
 pub use error::{CheckpointFault, Error, Result};
 pub use formats::write::{write_bfile, write_csv, write_npy};
@@ -64,18 +66,19 @@ pub use map::GrundyMap;
 pub use number::mex::mex;
 pub use number::natural::Natural;
 pub use number::nimber::Nimber;
-pub use period::observed::{ObservedArithmeticPeriod, ObservedPeriod};
-pub use period::proof::Theorem;
+pub use period::observed::ObservedPeriod;
 pub use period::report::{Finding, Pattern, PeriodReport};
-pub use play::Move;
-pub use run::options::Options;
-pub use run::progress::Progress;
+pub use period::theorem::Theorem;
+pub use play::{AnyHeap, Move};
+#[cfg(feature = "serde")]
+pub use proof::Certificate;
+pub use proof::ProvedPeriod;
+pub use run::options::{Options, Progress};
 pub use sweep::{Family, Sweep, SweepRecord};
 pub use table::GrundyTable;
-pub use table::check::{Alignment, Difference, Terms};
-pub use table::proved::{ProvedArithmeticPeriod, ProvedPeriod};
+pub use table::zeros::Zeros;
+pub use terms::{Alignment, Difference, Terms};
 pub use values::{Histogram, RareValues, Summary, Values};
-pub use zeros::Zeros;
 
 /// Runs the manual's Rust samples as doctests.
 #[cfg(doctest)]

@@ -37,3 +37,6 @@ pub(crate) const SEARCHED_SUMS: usize = 1 << 22;
 /// Bytes in a certificate.
 #[cfg(feature = "serde")]
 pub(crate) const CERTIFICATE_BYTES: u64 = 64 << 20;
+/// Waypoints in a certificate. Each takes far more memory than its text.
+#[cfg(feature = "serde")]
+pub(crate) const CERTIFICATE_WAYPOINTS: usize = 1 << 16;

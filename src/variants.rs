@@ -7,6 +7,6 @@
 //! | A code whose splits must meet your condition | [`Splits`] | observed |
 //! | Moves whose values follow from earlier values, as in coin turning | [`ByValue`] | observed |
 
-pub use crate::earlier::Earlier;
 pub use crate::games::variants::{ByResidue, ByValue, Seeded, Splits};
-pub use crate::table::expansion::Expansion;
+pub use crate::proof::expansion::Expansion;
+pub use crate::spec::earlier::Earlier;

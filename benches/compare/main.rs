@@ -1,4 +1,4 @@
-//! `cargo bench --bench compare`: this crate against `ogsolve`, the plain loops and its own release, in one run.
+//! `cargo bench --bench compare`: this crate against `ogsolve` and the plain loops, in one run.
 //!
 //! Each row runs every side in turn, several times, checks that they agree, and keeps each side's best time.
 //! Words after `--` choose rows: `cargo bench --bench compare -- octal squares`.
@@ -13,11 +13,9 @@ use std::time::{Duration, Instant};
 
 use grundy::grid::{GrundyGrid, Rules};
 use grundy::misere::{Genera, Quotient};
-use grundy::stream::Stream;
 use grundy::variants::{ByValue, Splits};
 use grundy::{Game, GrundyTable, Heap, Nondivisor, Octal, Options, Ruleset, Subtraction, Zeros};
-use programs::{install_peer, install_release, run_peer, run_python, run_release};
-use serde_json::{Value, json};
+use programs::{install_peer, run_peer, run_python};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -45,10 +43,7 @@ const STREAM_SUITE: [&str; 6] = ["0.106", "0.104", "0.454", "0.054", "0.167", "0
 const STREAM_LAST: u64 = 1 << 27;
 const STREAM_BYTES: u64 = 64_000_000;
 
-/// The last heap of the games whose moves come from a sieve.
-const SIEVE_LAST: u64 = 100_000_000;
-
-/// That of the famous open games.
+/// The last heap of the famous open games.
 const OPEN_LAST: u64 = 5_000_000;
 
 /// The heaps of an array in Python.
@@ -100,26 +95,13 @@ fn main() -> Outcome<()> {
     if wanted("own") {
         own_games()?;
     }
-    if ["stream", "sieves", "open", "sets"].into_iter().any(wanted) {
-        println!(
-            "\n| Work | Released, s | One thread, s | Ratio | Released on two, s | Two threads, s | Ratio |"
-        );
-        println!("|---|---|---|---|---|---|---|");
-    }
-    if wanted("stream") {
-        stream_suite()?;
-    }
-    if wanted("sieves") {
-        statistics_row("nondivisor", SIEVE_LAST, "nondivisor to 10^8")?;
-        statistics_row("sub:primes", SIEVE_LAST, "sub:primes to 10^8")?;
-    }
-    if wanted("open") {
-        statistics_row("0.6", OPEN_LAST, "Officers to 5·10^6")?;
-        statistics_row("4!.0", OPEN_LAST, "Grundy's game to 5·10^6")?;
-    }
-    if wanted("sets") {
-        statistics_row("sub:squares", 1 << 22, "Squares, values to 2^22")?;
-        zeros_row()?;
+    if wanted("long") {
+        println!("\n| Work | One thread, s | Two threads, s |\n|---|---|---|");
+        for code in STREAM_SUITE {
+            long_row(code, STREAM_LAST, &Options::new().memory_limit(STREAM_BYTES))?;
+        }
+        long_row("0.6", OPEN_LAST, &Options::new())?;
+        long_row("4!.0", OPEN_LAST, &Options::new())?;
     }
     if wanted("misere") {
         misere()?;
@@ -149,23 +131,6 @@ fn octal_suite() -> Outcome<()> {
     }
     let [one, two] = logarithms.map(|total| (total / OCTAL_SUITE.len() as f64).exp());
     println!("| **Octal codes, geometric mean** | | | **{one:.1}×** | | **{two:.1}×** |");
-    Ok(())
-}
-
-fn stream_suite() -> Outcome<()> {
-    let release = install_release()?;
-    let mut logarithms = [0.0; 2];
-    for code in STREAM_SUITE {
-        let theirs = |threads: usize| {
-            run_release(&release, &format!("stats {code} --to {STREAM_LAST} --json"), threads)
-        };
-        let options = Options::new().memory_limit(STREAM_BYTES);
-        let ours = |threads: usize| statistics(code, STREAM_LAST, &options.clone().threads(threads));
-        let ratios = released_row(&format!("{code} to 2^27"), theirs, ours)?;
-        logarithms = [0, 1].map(|side| logarithms[side] + ratios[side].ln());
-    }
-    let [one, two] = logarithms.map(|total| (total / STREAM_SUITE.len() as f64).exp());
-    println!("| **Streams, geometric mean** | | | **{one:.1}×** | | | **{two:.1}×** |");
     Ok(())
 }
 
@@ -266,56 +231,21 @@ fn large_values() -> Outcome<()> {
     Ok(())
 }
 
-fn statistics_row(rule: &str, last: u64, work: &str) -> Outcome<[f64; 2]> {
-    let release = install_release()?;
-    let theirs = |threads: usize| run_release(&release, &format!("stats {rule} --to {last} --json"), threads);
-    released_row(work, theirs, |threads| statistics(rule, last, &Options::new().threads(threads)))
-}
-
-fn zeros_row() -> Outcome<[f64; 2]> {
-    let release = install_release()?;
-    let theirs = |threads: usize| {
-        let (time, count) = run_release(&release, "zeros sub:squares --to 2^28-1 --count", threads)?;
-        Ok((time, json!({ "count": count })))
+/// What `grundy stats` does. No peer reaches so far, so one thread is checked against two.
+fn long_row(rule: &str, last: u64, options: &Options) -> Outcome<()> {
+    let run = |threads: usize| -> Outcome<_> {
+        let (started, mut table) = (Instant::now(), GrundyTable::empty(rule.parse::<Ruleset>()?));
+        table.grow_until_periodic(last + 1, &options.clone().threads(threads))?;
+        let values = table.values_in(..=last)?;
+        let totals = (values.summary(), values.rare_values());
+        Ok((started.elapsed(), totals))
     };
-    released_row("Squares, zeros to 2^28", theirs, |threads| {
-        let started = Instant::now();
-        let zeros = Zeros::new(Subtraction::squares(), 1 << 28, &Options::new().threads(threads))?;
-        Ok((started.elapsed(), json!({ "count": zeros.count() })))
-    })
-}
-
-/// What `stats` does, with its fields.
-fn statistics(rule: &str, last: u64, options: &Options) -> Outcome<(Duration, Value)> {
-    let (started, mut stream) = (Instant::now(), Stream::new(rule.parse::<Ruleset>()?));
-    stream.grow_until_periodic(last + 1, options)?;
-    let values = stream.values_in(..=last)?;
-    let (summary, rare) = (values.summary(), values.rare_values());
-    let fields = json!({"sum": summary.sum as u64, "zeros": summary.zeros as u64, "max_at": summary.max_at,
-                        "rare_count": rare.as_ref().map(|rare| rare.count as u64), "last_rare": rare.and_then(|rare| rare.last)});
-    Ok((started.elapsed(), fields))
-}
-
-/// Prints a row against the release on as many threads, and returns the two ratios. Each field of ours must be theirs.
-fn released_row(
-    work: &str,
-    theirs: impl Fn(usize) -> Outcome<(Duration, Value)>,
-    ours: impl Fn(usize) -> Outcome<(Duration, Value)>,
-) -> Outcome<[f64; 2]> {
-    let pair = |threads: usize| -> Outcome<[Duration; 2]> {
-        let ((their_time, theirs), (our_time, ours)) = (theirs(threads)?, ours(threads)?);
-        if !ours.as_object().is_some_and(|fields| fields.iter().all(|(name, value)| theirs[name] == *value)) {
-            return Err(format!("{work}: {ours} differs from {theirs}").into());
-        }
-        Ok([their_time, our_time])
-    };
-    let [old_one, one, old_two, two] = best_times(|| {
-        let ([old_one, one], [old_two, two]) = (pair(1)?, pair(2)?);
-        Ok([old_one, one, old_two, two])
+    let [one, two] = best_times(|| match (run(1)?, run(2)?) {
+        ((one, ours), (two, theirs)) if ours == theirs => Ok([one, two]),
+        _ => Err(format!("{rule}: the totals differ").into()),
     })?;
-    let ratios @ [first, second] = [old_one / one, old_two / two];
-    println!("| {work} | {old_one:.3} | {one:.3} | {first:.1}× | {old_two:.3} | {two:.3} | {second:.1}× |");
-    Ok(ratios)
+    println!("| {rule} to {last} | {one:.3} | {two:.3} |");
+    Ok(())
 }
 
 /// Prints a row, and returns the ratios for one thread and for two.

@@ -1,48 +1,25 @@
-//! The other programs that are timed: the peer, this crate's released commit, and the Python package.
+//! The other programs that are timed: the peer, and the Python package.
 
 use std::env;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
-
-use serde_json::Value;
+use std::time::Duration;
 
 use super::{Outcome, Timed};
 
 const PEER: (&str, &str) = ("ogsolve", "0.0.7");
-const RELEASE: &str = "be0f218";
 
-/// Builds the peer for this CPU.
+/// Builds the peer for this CPU, in a folder of its own in Cargo's home. Cargo does nothing if it is there already.
 pub fn install_peer() -> Outcome<PathBuf> {
-    install("grundy-peer", PEER.0, &["--version", PEER.1], "-C target-cpu=native")
-}
-
-/// Builds the released command from this checkout's history.
-pub fn install_release() -> Outcome<PathBuf> {
-    let repository = format!("file://{}", env!("CARGO_MANIFEST_DIR"));
-    let source = ["--git", &repository, "--rev", RELEASE, "--features", "cli", "--locked"];
-    install(&format!("grundy-{RELEASE}"), "grundy", &source, &env::var("RUSTFLAGS").unwrap_or_default())
-}
-
-/// Into a folder of its own in Cargo's home. Cargo does nothing if the program is there already.
-fn install(folder: &str, name: &str, source: &[&str], flags: &str) -> Outcome<PathBuf> {
     let home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
-    let root = home.ok_or("there is no home folder to install a baseline in")?.join(folder);
+    let root = home.ok_or("there is no home folder to install the peer in")?.join("grundy-peer");
     let mut install = Command::new(env!("CARGO"));
-    install.args(["install", "--quiet", name]).args(source).arg("--root").arg(&root);
-    if !install.env("RUSTFLAGS", flags).current_dir(env::temp_dir()).status()?.success() {
-        return Err(format!("{name} could not be installed").into());
+    install.args(["install", "--quiet", PEER.0, "--version", PEER.1, "--root"]).arg(&root);
+    if !install.env("RUSTFLAGS", "-C target-cpu=native").current_dir(env::temp_dir()).status()?.success() {
+        return Err(format!("{} could not be installed", PEER.0).into());
     }
-    Ok(root.join("bin").join(name))
-}
-
-/// The time of the released command, and the JSON that it prints.
-pub fn run_release(release: &Path, arguments: &str, threads: usize) -> Outcome<(Duration, Value)> {
-    let mut command = Command::new(release);
-    command.args(arguments.split(' ')).args(["--threads", &threads.to_string()]).stderr(Stdio::inherit());
-    let (started, output) = (Instant::now(), command.arg("--quiet").output()?);
-    Ok((started.elapsed(), serde_json::from_slice(&output.stdout)?))
+    Ok(root.join("bin").join(PEER.0))
 }
 
 /// The time of NumPy's copy, and `grundy.values` by Python's own clock.

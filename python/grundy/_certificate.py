@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from . import _native
 from ._arguments import File, Heaps, heaps
-from ._play import MoveFields, Winner
+from ._play import HeapWinner
 from ._run import DEFAULT, Options, Run
 from ._scratch import scratch_file
 
@@ -19,10 +19,9 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Certificate(Winner[Heaps, int]):
+class Certificate(HeapWinner):
     """A game's least period and preperiod, in a form that `verify` checks.
 
-    That of a `Period` is proved. One from a file is the file's claim, until `verify` has checked it.
     It finds any value in about a second.
     """
 
@@ -30,13 +29,18 @@ class Certificate(Winner[Heaps, int]):
     theorem: str
     preperiod: int
     period: int
-    _text: str = field(repr=False)
+    _text: str = field(repr=False, compare=False)
 
     @staticmethod
     def load(path: File, **options: Unpack[Options]) -> Certificate:
-        """Reads a file. That catches damage, and is no proof."""
+        """Reads a file and checks it. A false one is a ValueError.
+
+        A file that still has the digest that grundy gave it is believed. Any other is checked in full, which
+        takes as long as the proof did.
+        """
         with Run(**options) as run:
-            return certificate_of(_native.Certificate.load(path, run))
+            solver = _native.Proof.load(path, run)
+        return certificate_of(solver, solver.certificate or "")
 
     def save(self, path: File) -> None:
         """Writes the file that `grundy period --certificate` would."""
@@ -46,17 +50,14 @@ class Certificate(Winner[Heaps, int]):
         """The value of a heap of any size, or of a sum."""
         return self._solver.value(heaps(position), DEFAULT)
 
-    def _moves(self, position: Heaps, every: bool) -> list[MoveFields[int]]:
-        return self._solver.moves(heaps(position), every, DEFAULT)
-
     @cached_property
-    def _solver(self) -> _native.Certificate:
+    def _solver(self) -> _native.Proof:
         with scratch_file(self._text.encode()) as path:
-            return _native.Certificate.load(path, DEFAULT)
+            return _native.Proof.load(path, DEFAULT)
 
 
-def certificate_of(solver: _native.Certificate) -> Certificate:
-    fields = json.loads(text := solver.text)
+def certificate_of(solver: _native.Proof, text: str) -> Certificate:
+    fields = json.loads(text)
     certificate = Certificate(fields["rule"], fields["theorem"], fields["preperiod"], fields["period"], text)
     vars(certificate)["_solver"] = solver
     return certificate

@@ -8,18 +8,17 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal, SupportsIndex
 
 from . import _native
-from ._arguments import File, Heaps, Rule, game, name, optional
+from ._arguments import File, Heaps, Rule, game, heaps, name, optional, warn
 from ._certificate import Certificate, certificate_of
-from ._play import MoveFields, Winner
-from ._run import Options, Run
-from ._table import Table
+from ._play import HeapWinner
+from ._run import DEFAULT, Options, Run
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
 @dataclass(frozen=True)
-class Period(Winner[Heaps, int]):
+class Period(HeapWinner):
     """What is known of G(n + period) = G(n) + saltus, for the heaps n from the preperiod on.
 
     status: "proved"; "observed", so that it may fail further on; or "none", and its numbers are None.
@@ -47,18 +46,15 @@ class Period(Winner[Heaps, int]):
 
     def value(self, position: Heaps) -> int:
         """The value of a heap of any size, or of a sum. Without a proof, this and moves are a ValueError."""
-        return self._solver.value(position)
-
-    def _moves(self, position: Heaps, every: bool) -> list[MoveFields[int]]:
-        return self._solver._moves(position, every)
+        return self._solver.value(heaps(position), DEFAULT)
 
     @cached_property
-    def _solver(self) -> Certificate | Table:
+    def _solver(self) -> _native.Proof:
         if self.status != "proved":
             raise ValueError(
                 f"no period of {self.rule:.60} is proved; a Table answers for the heaps that it holds"
             )
-        return self.certificate or Table(self.rule, self.heaps)
+        return self.certificate._solver if self.certificate else period(self.rule, self.heaps)._solver
 
 
 def period(
@@ -79,8 +75,13 @@ def period(
         raise ValueError(
             "a checkpoint needs a spelled rule, since it could not tell that a function has changed"
         )
+    unlocked = f"{checkpoint} is not locked, as its file system has no locks; give it to one run only"
     with Run(**options) as run:
-        report, solver = _native.period(rule, last, checkpoint, run)
+        report, solver = _native.period(rule, last, checkpoint, lambda: warn(unlocked), run)
     fields = json.loads(report)
     fields["exceptions"] = tuple(fields["exceptions"])
-    return Period(name(rule), **fields, certificate=certificate_of(solver) if solver else None)
+    certificate = certificate_of(solver, solver.certificate) if solver and solver.certificate else None
+    found = Period(name(rule), **fields, certificate=certificate)
+    if solver:
+        vars(found)["_solver"] = solver
+    return found

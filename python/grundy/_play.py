@@ -7,6 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeAlias, TypeVar
 
+from . import _native
+from ._arguments import Heaps, heaps
+from ._run import DEFAULT
+
 Position = TypeVar("Position")
 Sum = TypeVar("Sum")
 MoveFields: TypeAlias = tuple[int, Position, list[Position], int]
@@ -41,23 +45,29 @@ class Move(Generic[Position]):
         return after
 
 
+def listed(moves: list[MoveFields[Position]]) -> list[Move[Position]]:
+    return [Move(index, heap, tuple(to), value) for index, heap, to, value in moves]
+
+
 class Winner(ABC, Generic[Sum, Position]):
     @abstractmethod
     def _moves(self, position: Sum, every: bool) -> list[MoveFields[Position]]: ...
 
     def winning_move(self, position: Sum) -> Move[Position] | None:
         """A move that wins the position, or the sum of a list of them, if there is one."""
-        return next(iter(self._listed(position, False)), None)
+        return next(iter(listed(self._moves(position, False))), None)
 
     def winning_moves(self, position: Sum) -> list[Move[Position]]:
         """Every such move. Over a million are a ValueError."""
-        return self._listed(position, True)
-
-    def _listed(self, position: Sum, every: bool) -> list[Move[Position]]:
-        return [
-            Move(index, heap, tuple(to), value) for index, heap, to, value in self._moves(position, every)
-        ]
+        return listed(self._moves(position, True))
 
     def __getstate__(self) -> dict[str, Any]:
         """The native object is made again when it is next needed."""
         return {name: value for name, value in vars(self).items() if name != "_solver"}
+
+
+class HeapWinner(Winner[Heaps, int]):
+    _solver: Any
+
+    def _moves(self, position: Heaps, every: bool) -> list[MoveFields[int]]:
+        return _native.moves(self._solver, heaps(position), every, DEFAULT)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future, as_completed
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 from uuid import uuid4
 
 from ._run import Options, Run
@@ -47,7 +47,7 @@ def _share_of_dask_worker() -> int | None:
 
 @dataclass(frozen=True)
 class _Task(Generic[Result]):
-    """Dask answers an equal task from its memory, though a file may have changed. So each call has its own name."""
+    """Dask answers an equal task from memory, though a file may have changed. So each call has a name."""
 
     work: Callable[[], Result]
     __name__: str
@@ -56,9 +56,11 @@ class _Task(Generic[Result]):
         return self.work()
 
 
-def _cancel_on_dask(executor: Any, name: str) -> None:
+def _cancel_on_dask(executor: Executor, name: str) -> None:
     """All at once, since one by one each of its futures would wait for the scheduler."""
-    futures = [future for future in getattr(executor, "_futures", ()) if name in str(getattr(future, "key", ""))]
+    futures = [
+        future for future in getattr(executor, "_futures", ()) if name in str(getattr(future, "key", ""))
+    ]
     if unfinished := [future for future in futures if not future.done()]:
         unfinished[0].client.cancel(unfinished)
 
@@ -73,8 +75,8 @@ def share(
 ) -> list[Result]:
     """Each task's result, in the tasks' order. The first exception calls off those that have not begun.
 
-    A result belongs to its future and a task changes nothing, so the executor may run one again. If Dask gives
-    up on a task because its workers die, `if_killed` makes a result from the task's index.
+    A result belongs to its future and a task changes nothing, so the executor may run one again. If Dask
+    gives up on a task because its workers die, `if_killed` makes a result from the task's index.
     """
     futures: dict[Future[Result], int] = {}
     results: dict[int, Result] = {}

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import _native
 from ._arguments import Heaps, Rule, count, game, heaps, name
-from ._play import MoveFields, Winner
+from ._play import HeapWinner
 from ._run import DEFAULT, Options, Run
 from ._scratch import scratch_file
 from ._values import typed
@@ -19,13 +19,15 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class Table(Winner[Heaps, int]):
+class Table(HeapWinner):
     """The values of the heaps in range(stop), at one to four bytes each. It is indexed like a list.
 
     >>> table = Table("sub:squares", 100)
     >>> table[25], table.value([25, 4]), table.winning_move([25, 4])
     (3, 1, Move(index=0, heap=25, to=(24,), to_value=0))
     """
+
+    _solver: _native.Table
 
     def __init__(self, rule: Rule, stop: SupportsIndex, **options: Unpack[Options]) -> None:
         self._game = game(rule)
@@ -42,6 +44,17 @@ class Table(Winner[Heaps, int]):
         with Run(**options) as run:
             self._solver = self._solver.grown(count(stop, "stop"), run)
 
+    def reach(self, position: Heaps, **options: Unpack[Options]) -> None:
+        """Grows until the table answers for a heap or a sum: by its values, by a proof or by a closed form.
+
+        >>> table = Table("Kayles", 0)
+        >>> table.reach([10**100, 7])
+        >>> table.value([10**100, 7])
+        3
+        """
+        with Run(**options) as run:
+            self._solver = self._solver.reaching(heaps(position), run)
+
     def values(self, dtype: DTypeLike = np.int64) -> NDArray[Any]:
         """A copy of all the values."""
         return self._array(range(len(self)), dtype)
@@ -49,9 +62,6 @@ class Table(Winner[Heaps, int]):
     def value(self, position: Heaps) -> int:
         """The value of a heap, or of a sum. Beyond the table, that takes a proof or a closed form."""
         return self._solver.value(heaps(position))
-
-    def _moves(self, position: Heaps, every: bool) -> list[MoveFields[int]]:
-        return self._solver.moves(heaps(position), every, DEFAULT)
 
     def _array(self, ascending: range, dtype: DTypeLike | None) -> NDArray[Any]:
         return typed(lambda integer: self._solver.values(ascending, integer, DEFAULT), dtype)

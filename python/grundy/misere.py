@@ -9,17 +9,43 @@ from typing import TYPE_CHECKING, Literal, SupportsIndex
 
 from . import _native
 from ._arguments import Heaps, Rule, count, game, heaps, name, optional
-from ._play import MoveFields, Winner
+from ._play import HeapWinner, Move, listed
 from ._run import DEFAULT, Options, Run
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["Genus", "Quotient", "genera", "quotient"]
+__all__ = ["Genus", "Quotient", "genera", "outcome", "quotient", "winning_move", "winning_moves"]
+
+
+def outcome(rule: Rule, position: Heaps, **options: Unpack[Options]) -> Literal["P", "N"]:
+    """Who wins a heap or a sum: "N" for the player to move, who may have no move, and otherwise "P".
+
+    A subtraction game, such as Nim, is played by Bouton's rule. Any other is played from its quotient, or
+    by a search where that does not reach.
+    """
+    with Run(**options) as run:
+        return _native.misere_play(game(rule), heaps(position), False, run)[0]
+
+
+def winning_move(rule: Rule, position: Heaps, **options: Unpack[Options]) -> Move[int] | None:
+    """A move that wins, if there is one. It is found as `outcome` is.
+
+    >>> winning_move("Nim", [100, 200, 300])
+    Move(index=2, heap=300, to=(172,), to_value=0)
+    """
+    with Run(**options) as run:
+        return next(iter(listed(_native.misere_play(game(rule), heaps(position), False, run)[1])), None)
+
+
+def winning_moves(rule: Rule, position: Heaps, **options: Unpack[Options]) -> list[Move[int]]:
+    """Every such move."""
+    with Run(**options) as run:
+        return listed(_native.misere_play(game(rule), heaps(position), True, run)[1])
 
 
 @dataclass(frozen=True)
-class Quotient(Winner[Heaps, int]):
+class Quotient(HeapWinner):
     """A misère quotient. A sum is lost just if the product of its heaps' elements is in the P-portion.
 
     status: "solved", for all heaps; "partial", exact for sums of heaps up to `upto`; or "limit", likewise,
@@ -49,9 +75,6 @@ class Quotient(Winner[Heaps, int]):
     def outcome(self, position: Heaps) -> Literal["P", "N"]:
         """Who wins a heap or a sum: "N" for the player to move, who may have no move, and otherwise "P"."""
         return self._solver.outcome(heaps(position))
-
-    def _moves(self, position: Heaps, every: bool) -> list[MoveFields[int]]:
-        return self._solver.moves(heaps(position), every, DEFAULT)
 
     @cached_property
     def _solver(self) -> _native.Quotient:
@@ -102,11 +125,16 @@ class Genus:
 
 
 def genera(rule: Rule, stop: SupportsIndex, **options: Unpack[Options]) -> list[Genus]:
-    """The genus of each heap in range(stop).
+    """The genus of each heap in range(stop). At a limit, the exception's `genera` has those that were found.
 
     >>> genera("0.07", 11)[10]
     Genus(symbol='3^1431', normal_value=3, misere_value=1, tame=False)
     """
     rule = game(rule)
     with Run(**options) as run:
-        return [Genus(*fields) for fields in _native.genera(rule, count(stop, "stop"), run)]
+        fields, error = _native.genera(rule, count(stop, "stop"), run)
+    found = [Genus(*each) for each in fields]
+    if error is not None:
+        vars(error)["genera"] = found
+        raise error
+    return found

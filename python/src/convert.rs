@@ -11,7 +11,7 @@ pub type MoveFields<P> = (usize, P, Vec<P>, u64);
 
 pub fn exception(error: Error) -> PyErr {
     match error {
-        Error::OutOfMemory { .. } | Error::OutgrownAt { .. } => PyMemoryError::new_err(error.to_string()),
+        Error::OutOfMemory { .. } => PyMemoryError::new_err(error.to_string()),
         Error::Io { path, cause, .. } => {
             PyOSError::new_err((cause.raw_os_error(), cause.kind().to_string(), path.into_os_string()))
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use grundy::{Game, Moves, Ruleset};
+use grundy::{Game, GrundyTable, Moves, Ruleset};
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
@@ -54,6 +54,7 @@ impl<B, P> Either<B, P> {
 }
 
 pub type Rule = Either<Ruleset, Function<u64>>;
+pub type Tables = Either<GrundyTable<Ruleset>, GrundyTable<Function<u64>>>;
 
 impl FromPyObject<'_, '_> for Rule {
     type Error = PyErr;

@@ -8,6 +8,7 @@ mod map;
 mod misere;
 mod nimber;
 mod period;
+mod play;
 mod run;
 mod sweep;
 mod table;
@@ -21,9 +22,10 @@ mod _native {
         game::resolve,
         grid::Grid,
         map::Map,
-        misere::{Quotient, genera},
+        misere::{Quotient, genera, misere_play},
         nimber::{nim_inverse, nim_power, nim_product, nim_sqrt},
-        period::{Certificate, period},
+        period::{Proof, period},
+        play::moves,
         sweep::{rules, sweep},
         table::Table,
         values::{first_zeros, stats, values, zeros},

@@ -1,9 +1,7 @@
 //! Misère quotients and genera.
 
-use std::sync::Arc;
-
 use grundy::Ruleset;
-use grundy::misere::{self, Genera, Limits};
+use grundy::misere::{self, Genera, Limits, Player};
 use num_bigint::BigUint;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
@@ -13,7 +11,7 @@ use crate::game::{Either, Function, Rule, either, map_either};
 use crate::run::Run;
 
 #[pyclass(frozen, module = "grundy._native")]
-pub struct Quotient(Arc<Either<misere::Quotient<Ruleset>, misere::Quotient<Function<u64>>>>);
+pub struct Quotient(pub Either<misere::Quotient<Ruleset>, misere::Quotient<Function<u64>>>);
 
 #[pymethods]
 impl Quotient {
@@ -29,9 +27,7 @@ impl Quotient {
         let limits = max_row.into_iter().fold(Limits::new(), Limits::row);
         let (len, limits) = (to.saturating_add(1), max_nodes.into_iter().fold(limits, Limits::nodes));
         run.work(py, rule.is_python(), move |options| {
-            let quotient =
-                map_either!(rule, game => misere::Quotient::solve_within(game, len, limits, options)?);
-            Ok(Self(Arc::new(quotient)))
+            Ok(Self(map_either!(rule, game => misere::Quotient::solve_within(game, len, limits, options)?)))
         })
     }
 
@@ -41,7 +37,7 @@ impl Quotient {
             elements.map(|element| element.to_string()).collect::<Vec<_>>()
         };
         py.detach(|| {
-            either!(&*self.0, quotient => json((
+            either!(&self.0, quotient => json((
                 quotient.overview(),
                 quotient.presentation(),
                 names(&mut quotient.p_portion()),
@@ -52,25 +48,8 @@ impl Quotient {
     }
 
     fn outcome(&self, sum: Vec<BigUint>) -> PyResult<String> {
-        let outcome = either!(&*self.0, quotient => quotient.large_outcome(&naturals(&sum)?));
+        let outcome = either!(&self.0, quotient => quotient.outcome(&naturals(&sum)?));
         Ok(outcome.map_err(exception)?.to_string())
-    }
-
-    fn moves(
-        &self,
-        py: Python<'_>,
-        sum: Vec<BigUint>,
-        all: bool,
-        run: Run,
-    ) -> PyResult<Vec<MoveFields<BigUint>>> {
-        let (quotient, sum) = (self.0.clone(), naturals(&sum)?);
-        run.work(py, quotient.is_python(), move |options| {
-            let moves = either!(&*quotient, quotient => match all {
-                true => quotient.large_winning_moves(&sum, options)?,
-                false => Vec::from_iter(quotient.large_winning_move(&sum)?),
-            });
-            Ok(move_fields(moves, integer))
-        })
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
@@ -78,14 +57,38 @@ impl Quotient {
     }
 }
 
-/// For each heap: its genus, its normal and misère values, and whether it is tame.
+/// Who wins the sum, and one winning move or all.
 #[pyfunction]
-pub fn genera(py: Python<'_>, rule: Rule, stop: u64, run: Run) -> PyResult<Vec<(String, u64, u64, bool)>> {
+pub fn misere_play(
+    py: Python<'_>,
+    rule: Rule,
+    sum: Vec<BigUint>,
+    all: bool,
+    run: Run,
+) -> PyResult<(String, Vec<MoveFields<BigUint>>)> {
+    let sum = naturals(&sum)?;
+    let (outcome, moves) = run.work(py, rule.is_python(), move |options| {
+        either!(rule, game => if all { Player::new(game).all_moves() } else { Player::new(game) }.play(&sum, options))
+    })?;
+    Ok((outcome.to_string(), move_fields(moves, integer)))
+}
+
+/// A heap's genus, its normal and misère values, and whether it is tame.
+type GenusFields = (String, u64, u64, bool);
+
+/// The genera that were found, and the exception that ended them early.
+#[pyfunction]
+pub fn genera(
+    py: Python<'_>,
+    rule: Rule,
+    stop: u64,
+    run: Run,
+) -> PyResult<(Vec<GenusFields>, Option<PyErr>)> {
     run.work(py, rule.is_python(), move |options| {
-        let genera = either!(rule, game => Genera::new(game, stop, options))?;
+        let (genera, ending) = either!(rule, game => Genera::as_far_as_possible(game, stop, options));
         let fields = |(genus, is_tame): (&misere::Genus, bool)| {
             (genus.to_string(), genus.normal_value().0, genus.misere_value(), is_tame)
         };
-        Ok(genera.iter().map(fields).collect())
+        Ok((genera.iter().map(fields).collect(), ending.err().map(exception)))
     })
 }

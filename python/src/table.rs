@@ -1,36 +1,33 @@
 //! A table that never changes, so that any thread may read it. To grow is to make another.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use grundy::{GrundyTable, Options, Ruleset};
+use grundy::{GrundyTable, Options};
 use num_bigint::BigUint;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 
 use crate::array::Dtype;
-use crate::convert::{MoveFields, exception, integer, move_fields, naturals};
-use crate::game::{Either, Function, Rule, either, map_either};
+use crate::convert::{exception, integer, naturals};
+use crate::game::{Rule, Tables, either, map_either};
 use crate::run::Run;
 use crate::values::Heaps;
 
-type Inner = Either<GrundyTable<Ruleset>, GrundyTable<Function<u64>>>;
-
 #[pyclass(frozen, module = "grundy._native")]
-pub struct Table(Arc<Inner>);
+pub struct Table(pub Tables);
 
 impl Table {
     fn make(
         py: Python<'_>,
         is_python: bool,
         run: &Run,
-        make: impl FnOnce(&Options) -> grundy::Result<Inner> + Send + 'static,
+        make: impl FnOnce(&Options) -> grundy::Result<Tables> + Send + 'static,
     ) -> PyResult<Self> {
         run.work(py, is_python, |options| {
             let table = make(options)?;
             // The search for a proof is made now, so that `value` never takes long.
-            either!(&table, table => table.proved_period());
-            Ok(Self(Arc::new(table)))
+            either!(&table, table => table.proof());
+            Ok(Self(table))
         })
     }
 }
@@ -39,7 +36,7 @@ impl Table {
 impl Table {
     #[new]
     fn new(rule: Rule) -> Self {
-        Self(Arc::new(map_either!(rule, game => GrundyTable::empty(game))))
+        Self(map_either!(rule, game => GrundyTable::empty(game)))
     }
 
     #[staticmethod]
@@ -50,43 +47,33 @@ impl Table {
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        py.detach(|| either!(&*self.0, table => table.save(path))).map_err(exception)
+        py.detach(|| either!(&self.0, table => table.save(path))).map_err(exception)
     }
 
     fn grown(&self, py: Python<'_>, stop: u64, run: Run) -> PyResult<Self> {
-        let mut table = Inner::clone(&self.0);
+        let mut table = self.0.clone();
         Self::make(py, table.is_python(), &run, move |options| {
             either!(&mut table, table => table.grow(stop, options)).map(|()| table)
         })
     }
 
+    fn reaching(&self, py: Python<'_>, sum: Vec<BigUint>, run: Run) -> PyResult<Self> {
+        let (mut table, sum) = (self.0.clone(), naturals(&sum)?);
+        Self::make(py, table.is_python(), &run, move |options| {
+            either!(&mut table, table => table.reach(&sum, options)).map(|()| table)
+        })
+    }
+
     fn __len__(&self) -> usize {
-        either!(&*self.0, table => table.len() as usize)
+        either!(&self.0, table => table.len() as usize)
     }
 
     fn values<'py>(&self, heaps: Heaps, dtype: &Dtype<'py>, run: Run) -> PyResult<Bound<'py, PyAny>> {
-        either!(&*self.0, table => heaps.of_table(table, dtype, &run))
+        either!(&self.0, table => heaps.of_table(table, dtype, &run))
     }
 
     fn value(&self, sum: Vec<BigUint>) -> PyResult<BigUint> {
-        either!(&*self.0, table => table.large_value(&naturals(&sum)?)).map(integer).map_err(exception)
-    }
-
-    fn moves(
-        &self,
-        py: Python<'_>,
-        sum: Vec<BigUint>,
-        all: bool,
-        run: Run,
-    ) -> PyResult<Vec<MoveFields<BigUint>>> {
-        let (table, sum) = (self.0.clone(), naturals(&sum)?);
-        run.work(py, table.is_python(), move |options| {
-            let moves = either!(&*table, table => match all {
-                true => table.large_winning_moves(&sum, options)?,
-                false => Vec::from_iter(table.large_winning_move(&sum)?),
-            });
-            Ok(move_fields(moves, integer))
-        })
+        either!(&self.0, table => table.value_of_sum(&naturals(&sum)?)).map(integer).map_err(exception)
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {

@@ -2,13 +2,12 @@
 
 use std::num::NonZero;
 
-use grundy::stream::Stream;
 use grundy::{GrundyTable, Options, Values, Zeros};
 use pyo3::prelude::*;
 
 use crate::array::{Dtype, array, bytes};
 use crate::convert::{exception, json};
-use crate::game::{Rule, either, map_either};
+use crate::game::{Rule, Tables, either, map_either};
 use crate::run::Run;
 
 /// A table's values that are copied at once: enough to hide the set-up, and far too few to delay Ctrl-C.
@@ -32,8 +31,8 @@ impl Heaps {
         self.len().checked_sub(1).map_or(0, |steps| self.start + steps * self.step.get() + 1)
     }
 
-    fn of_stream<G>(self, stream: &Stream<G>) -> grundy::Result<Values<'_>> {
-        Ok(stream.values_in(self.start..self.reach())?.every(self.step))
+    fn values<G>(self, table: &GrundyTable<G>) -> grundy::Result<Values<'_>> {
+        Ok(table.values_in(self.start..self.reach())?.every(self.step))
     }
 
     pub fn of_table<'py, G: Sync>(
@@ -42,7 +41,11 @@ impl Heaps {
         dtype: &Dtype<'py>,
         run: &Run,
     ) -> PyResult<Bound<'py, PyAny>> {
-        table.values_in(self.start..self.reach()).map_err(exception)?;
+        let values = self.values(table).map_err(exception)?;
+        // Stored values are copied quickest in runs. But a table for a thin array may stream, and would replay for each run.
+        if bytes(self.len(), dtype) < self.reach().into() {
+            return array(values.map(|value| [value.0]), self.len(), dtype, run.limits());
+        }
         let span = self.step.get().saturating_mul(RUN_LEN);
         let runs = (self.start..self.reach()).step_by(span as usize).map(|first| {
             let values = table.values_in(first..first.saturating_add(span).min(self.reach()));
@@ -52,39 +55,26 @@ impl Heaps {
     }
 }
 
-fn grown<G: grundy::Game<Position = u64>>(game: G, len: u64, options: &Options) -> grundy::Result<Stream<G>> {
-    let mut stream = Stream::new(game);
-    stream.grow_until_periodic(len, options).map(|_| stream)
+fn grown(rule: Rule, len: u64, options: &Options) -> grundy::Result<Tables> {
+    let mut table = map_either!(rule, game => GrundyTable::empty(game));
+    either!(&mut table, table => table.grow_until_periodic(len, options)).map(|_| table)
 }
 
 #[pyfunction]
 pub fn values<'py>(rule: Rule, heaps: Heaps, dtype: &Dtype<'py>, run: Run) -> PyResult<Bound<'py, PyAny>> {
-    let (py, bytes) = (dtype.py(), bytes(heaps.len(), dtype));
-    // A stream makes its values twice. That pays only where the array is far smaller than a table would be.
-    if bytes >= heaps.reach().into() {
-        let table = run.work(py, rule.is_python(), move |options| {
-            let options = options.clone().setting_aside(bytes)?;
-            Ok(map_either!(rule, game => {
-                let mut table = GrundyTable::empty(game);
-                table.grow(heaps.reach(), &options).map(|()| table)?
-            }))
-        })?;
-        return either!(&table, table => heaps.of_table(table, dtype, &run));
-    }
-    let stream = run.work(py, rule.is_python(), move |options| {
-        let options = options.clone().setting_aside(bytes)?;
-        Ok(map_either!(rule, game => grown(game, heaps.reach(), &options)?))
+    let bytes = bytes(heaps.len(), dtype);
+    let table = run.work(dtype.py(), rule.is_python(), move |options| {
+        grown(rule, heaps.reach(), &options.clone().setting_aside(bytes)?)
     })?;
-    let values = either!(&stream, stream => heaps.of_stream(stream)).map_err(exception)?;
-    array(values.map(|value| [value.0]), heaps.len(), dtype, run.limits())
+    either!(&table, table => heaps.of_table(table, dtype, &run))
 }
 
 /// The summary, the rare values and the histogram, as a JSON list.
 #[pyfunction]
 pub fn stats(py: Python<'_>, rule: Rule, heaps: Heaps, histogram: bool, run: Run) -> PyResult<String> {
     run.work(py, rule.is_python(), move |options| {
-        let stream = map_either!(rule, game => grown(game, heaps.reach(), options)?);
-        let values = either!(&stream, stream => heaps.of_stream(stream))?;
+        let table = grown(rule, heaps.reach(), options)?;
+        let values = either!(&table, table => heaps.values(table))?;
         let histogram = histogram.then(|| values.histogram(options)).transpose()?;
         Ok(json((values.summary(), values.rare_values(), histogram)))
     })

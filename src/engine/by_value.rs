@@ -1,10 +1,10 @@
 //! Rules that read earlier values. The nim-sums of all prefixes are kept, so that of any run is the nim-sum of two.
 
-use super::{Engine, Job};
+use super::job::{Engine, Job};
 use crate::cells::Cells;
-use crate::earlier::Earlier;
 use crate::error::{Error, Result};
 use crate::spec::ValueRule;
+use crate::spec::earlier::Earlier;
 
 /// A rule may take any time, and its moves are not counted.
 const STEPS_PER_HEAP: usize = 1 << 12;

@@ -2,7 +2,7 @@
 //!
 //! This serves callers' games, and it is the oracle for every other engine.
 
-use super::Job;
+use super::job::Job;
 use crate::cells::{Cells, with_cells};
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap, HeapConversion, Moves, Seal};

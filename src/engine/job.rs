@@ -1,4 +1,4 @@
-//! What an engine works with during one call: memory, threads, and someone watching.
+//! What an engine is, and what it works with during one call: memory, threads, and someone watching.
 
 use fearless_simd::Level;
 
@@ -10,13 +10,28 @@ use crate::run::workers::Workers;
 /// Steps of work, each a nanosecond or so, between looks at the clock.
 const STEPS_PER_LOOK: usize = 1 << 18;
 
+pub(crate) trait Engine: Send + Sync {
+    /// Appends values until there are `len`. The cells have room for them.
+    fn grow(&mut self, cells: &mut Cells, len: usize, job: &mut Job<'_>) -> Result<()>;
+
+    /// A lower bound on the bits that each heap of a table of `len` heaps takes, its cell included.
+    fn bits_per_heap(&self, _len: u64) -> u32 {
+        8
+    }
+
+    #[cfg(test)]
+    fn name(&self) -> &'static str {
+        std::any::type_name::<Self>()
+    }
+}
+
 /// Is told how many heaps are done. It reports progress and saves the cells, and its error ends the work.
 pub(crate) type Watcher<'a> = dyn FnMut(usize, &Cells) -> Result<()> + 'a;
 
 pub(crate) struct Job<'a> {
     pub(crate) budget: &'a mut Budget,
-    pub(super) workers: &'a mut Workers,
-    pub(super) level: Level,
+    pub(crate) workers: &'a mut Workers,
+    pub(crate) level: Level,
     /// The steps that are left, if they are limited, and the error that then ends the work.
     pub(crate) deadline: Option<(u64, Error)>,
     watcher: &'a mut Watcher<'a>,
@@ -40,13 +55,13 @@ impl<'a> Job<'a> {
 
     /// Notes work at a place where the engine cannot stop.
     #[inline]
-    pub(super) fn owe(&mut self, steps: usize) {
+    pub(crate) fn owe(&mut self, steps: usize) {
         self.steps = self.steps.saturating_add(steps);
     }
 
     /// The same as `spend`, for work that is `done` heaps along but does not fill the cells.
     #[inline]
-    pub(super) fn spend_at(&mut self, steps: usize, done: usize, cells: &Cells) -> Result<()> {
+    pub(crate) fn spend_at(&mut self, steps: usize, done: usize, cells: &Cells) -> Result<()> {
         self.owe(steps);
         if self.steps < STEPS_PER_LOOK {
             return Ok(());

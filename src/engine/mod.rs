@@ -3,66 +3,44 @@
 //! An engine appends values to the cells and stores none that it has not verified. All its state can be rebuilt
 //! from the cells, so it may be dropped at any time.
 
-mod audit;
+mod arithmetic;
 mod by_value;
-mod conditional;
+pub(crate) mod codes;
 pub(crate) mod generic;
-mod job;
-mod kernels;
-pub(crate) mod layers;
-pub(crate) mod lines;
-pub(crate) mod moves;
-mod nondivisor;
-mod nontotient;
-mod partitions;
-mod primes;
-mod runs;
-mod seeded;
-mod sparse_space;
-mod spine;
-pub(crate) mod stream;
+pub(crate) mod job;
+pub(crate) mod kernels;
+pub(crate) mod lattice;
+pub(crate) mod sets;
+pub(crate) mod state;
 #[cfg(test)]
 pub(crate) mod tests;
-mod window;
+
+use std::sync::Arc;
 
 use crate::cells::Cells;
-use crate::error::Result;
 use crate::spec::{Set, Spec};
-pub(crate) use job::Job;
-
-pub(crate) trait Engine: Send + Sync {
-    /// Appends values until there are `len`. The cells have room for them.
-    fn grow(&mut self, cells: &mut Cells, len: usize, job: &mut Job<'_>) -> Result<()>;
-
-    /// A lower bound on the bits that each heap of a table of `len` heaps takes, its cell included.
-    fn bits_per_heap(&self, _len: u64) -> u32 {
-        8
-    }
-
-    #[cfg(test)]
-    fn name(&self) -> &'static str {
-        std::any::type_name::<Self>()
-    }
-}
+use arithmetic::{nondivisor, nontotient};
+use codes::{conditional, partitions, sparse_space};
+use job::Engine;
+use sets::{layers, primes, runs, seeded, word};
 
 /// The best engine for a rule.
 pub(crate) fn select(spec: &Spec) -> Box<dyn Engine> {
+    let finite = |members: &Arc<[u64]>| select(&Spec::Subtraction(Set::Finite(members.clone())));
     match spec {
         Spec::Code(code) if sparse_space::suits(code) => Box::new(sparse_space::SparseSpace::new(code)),
         Spec::Code(code) => Box::new(partitions::Partitions::new(code)),
-        Spec::Subtraction(Set::Finite(members)) if window::suits(members) => {
-            Box::new(window::Window::new(members))
-        }
+        Spec::Subtraction(Set::Finite(members)) if word::suits(members) => Box::new(word::Word::new(members)),
         Spec::Subtraction(Set::Finite(members)) if runs::suits(members) => {
             Box::new(runs::Runs::of(members, &[]))
         }
-        Spec::Subtraction(Set::Start(members, _)) => select(&Spec::Subtraction(Set::Finite(members.clone()))),
+        Spec::Subtraction(Set::Start(members, _)) => finite(members),
         Spec::Subtraction(Set::Primes) => Box::new(primes::Primes::new()),
         Spec::Subtraction(set) => Box::new(layers::Layers::new(set.members())),
-        Spec::Seeded(set) if !window::suits(&set.members) && runs::suits(&set.members) => {
+        Spec::Seeded(set) if !word::suits(&set.members) && runs::suits(&set.members) => {
             Box::new(runs::Runs::of(&set.members, &set.seed))
         }
-        Spec::Seeded(set) => Box::new(seeded::Seeded::new(set)),
+        Spec::Seeded(set) => Box::new(seeded::Seeded::new(set, finite(&set.members))),
         Spec::Residues(codes) if spec.most_parts() > 2 => Box::new(partitions::Partitions::by_residue(codes)),
         Spec::Residues(codes) => Box::new(conditional::Conditional::new(codes, None)),
         Spec::Splits(_, condition) => {

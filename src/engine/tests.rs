@@ -9,11 +9,12 @@ use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 
-use super::layers::Layers;
-use super::{Job, cells_for, generic, nondivisor, nontotient, primes, select, sparse_space};
+use super::job::Job;
+use super::sets::layers::Layers;
+use super::{cells_for, generic, nondivisor, nontotient, primes, select, sparse_space};
 use crate::cells::Cells;
 use crate::error::Error;
-use crate::game::{Game, Seal};
+use crate::game::spec_of;
 use crate::games::{Ruleset, Subtraction};
 use crate::run::budget::Budget;
 use crate::run::workers::Workers;
@@ -85,7 +86,7 @@ pub(crate) fn by_definition(game: &Ruleset, len: usize) -> Vec<u32> {
 /// Stops at each cut, given in thousandths of the length, and there perhaps drops the engine. Unless there are no
 /// cuts, it is also cancelled whenever it looks at the clock.
 fn tuned(game: &Ruleset, len: usize, cuts: &[(usize, bool)], level: Level, threads: usize) -> Vec<u32> {
-    let spec = game.spec(Seal).unwrap();
+    let spec = spec_of(&game).unwrap();
     let (mut cells, mut engine) = (cells_for(Some(&spec)), select(&spec));
     let (mut budget, mut workers) = (Budget::default(), Workers::eager(threads));
     let mut watcher = |done: usize, _: &Cells| {
@@ -304,7 +305,7 @@ const CHOICES: [(&str, &str); 12] = [
     ("4!.0", "SparseSpace"),
     ("4!.7", "Partitions"),
     ("0.[7]", "Partitions"),
-    ("sub:1..63", "Window"),
+    ("sub:1..63", "Word"),
     ("sub:1..64", "Runs"),
     ("sub:1..60,70,80,90,99", "Layers"),
     ("sub:squares", "Layers"),
@@ -315,7 +316,7 @@ const CHOICES: [(&str, &str); 12] = [
 ];
 
 fn spec(rule: &str) -> Spec {
-    rule.parse::<Ruleset>().unwrap().spec(Seal).unwrap()
+    spec_of(&rule.parse::<Ruleset>().unwrap()).unwrap()
 }
 
 /// Otherwise a fault in the choice would leave an engine untested, and every value still right.

@@ -222,9 +222,9 @@ impl Checkpoint {
         self.header.heaps
     }
 
-    /// Whether this is the file at `path`, and has all these values.
-    pub(crate) fn holds(&self, path: &Path, cells: &Cells) -> bool {
-        self.path == path && self.header.heaps >= cells.len() as u64
+    /// Whether this is the file at `path`, and has so many values.
+    pub(crate) fn holds(&self, path: &Path, len: u64) -> bool {
+        self.path == path && self.state.map_or(0, |(_, heaps)| heaps).max(self.header.heaps) >= len
     }
 
     /// Hands each block, once it has passed its check, to `visit` with its first heap. Call it once, after `open`.

@@ -5,27 +5,28 @@ use super::write::narrowest_width;
 use crate::cells::Cells;
 use crate::cells::census::{Census, Occurrences};
 use crate::cells::rarity::Rarity;
-use crate::engine::moves::{Moves, Ranking};
-use crate::engine::stream::Tuning;
-use crate::engine::stream::course::{Course, Start};
-use crate::engine::stream::trail::Waypoint;
+use crate::engine::codes::places::Places;
+use crate::engine::codes::ranking::Ranking;
 use crate::limits::STREAM_HEAPS;
+use crate::replay::course::{Course, Start};
+use crate::replay::trail::Waypoint;
+use crate::replay::tuning::Tuning;
 use crate::spec::Spec;
 
 const NO_PARITY: usize = 2;
 const FIRST_SPACING: usize = 1 << 16;
 
 pub(crate) fn to_bytes(course: &Course) -> Vec<u8> {
-    let Course { trail, census, window, depth, spacing, .. } = course;
+    let Course { trail, census, horizon, depth, spacing, .. } = course;
     let (mask, parity) = trail.ranking.0.map_or((0, None), |rarity| (rarity.mask as usize, rarity.parity));
     let largest = trail.waypoints.iter().flat_map(|waypoint| &waypoint.ranks).max();
     let width = narrowest_width(largest.copied().unwrap_or(0).into());
     let (entries, waypoints) = (census.iter().count(), trail.waypoints.len());
     let head = [
-        trail.seed.len(),
+        trail.opening.len(),
         mask,
         parity.unwrap_or(NO_PARITY),
-        *window,
+        *horizon,
         *depth,
         *spacing,
         entries,
@@ -44,23 +45,25 @@ pub(crate) fn to_bytes(course: &Course) -> Vec<u8> {
 }
 
 /// How many of the checkpoint's values the state starts from.
-pub(crate) fn seed_len(state: &[u8]) -> u64 {
+pub(crate) fn opening_len(state: &[u8]) -> u64 {
     little_endian(&state[..state.len().min(8)])
 }
 
-/// `None` unless the state has the form of one that a run from this seed writes.
-pub(crate) fn from_bytes(state: &[u8], spec: &Spec, seed: Cells) -> Option<Course> {
+/// `None` unless the state has the form of one that a run from this opening writes.
+pub(crate) fn from_bytes(state: &[u8], spec: &Spec, opening: Cells) -> Option<Course> {
     let mut reader = Reader(state);
-    let [seed_len, mask, parity, window, depth, spacing, entries, waypoints, width] = reader.words()?;
+    let [opening_len, mask, parity, horizon, depth, spacing, entries, waypoints, width] = reader.words()?;
     let parity = (parity != NO_PARITY).then_some(parity);
-    let (moves, ranking) = (
-        Moves::of(spec)?,
+    let (places, ranking) = (
+        Places::of(spec)?,
         Ranking(Some(Rarity { mask: mask.try_into().ok()?, parity }).filter(|_| mask > 0)),
     );
     require(
-        seed_len == seed.len() && Start::is_seed(&moves, ranking, &seed, window) && [1, 2].contains(&width),
+        opening_len == opening.len()
+            && Start::is_opening(&places, ranking, &opening, horizon)
+            && [1, 2].contains(&width),
     )?;
-    let mut course = Course::new(moves, ranking, seed, &Tuning { window, spacing, ..Tuning::default() });
+    let mut course = Course::new(places, ranking, opening, &Tuning { horizon, spacing, ..Tuning::default() });
 
     let mut entry = |_| {
         let [value, count, first, last] = reader.words()?.map(|word| word as u64);

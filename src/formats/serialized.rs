@@ -6,8 +6,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::games::variants::{ByResidue, Seeded};
 use crate::games::{AllBut, Nondivisor, Nontotient, Octal, Ruleset, Subtraction, TakeAndBreak};
 use crate::number::natural::Natural;
-use crate::period::proof::Theorem;
 use crate::period::report::{Pattern, PeriodReport};
+use crate::period::theorem::Theorem;
 use crate::values::Values;
 
 macro_rules! as_text {
@@ -96,10 +96,7 @@ impl<'a> ReportFields<'a> {
             preperiod: pattern.map(Pattern::preperiod),
             period: pattern.map(Pattern::period),
             saltus: pattern.map(Pattern::saltus),
-            exception_count: pattern
-                .and(report)
-                .filter(|report| report.is_count_complete)
-                .map(|report| report.exception_count),
+            exception_count: report.and_then(|report| report.exception_count),
             exceptions: report.map_or(&[], |report| &report.exceptions),
             heaps: report.map(|report| report.heaps),
             theorem: report.and_then(PeriodReport::theorem),

@@ -14,7 +14,7 @@ use crate::spec::Spec;
 /// use grundy::{AllBut, GrundyTable};
 ///
 /// let table = GrundyTable::new(AllBut::new([2, 3, 7])?, 100)?;
-/// let period = table.proved_arithmetic_period().unwrap();
+/// let period = table.proof().unwrap();
 /// assert_eq!((period.period(), period.saltus()), (4, 2));
 /// # Ok::<(), grundy::Error>(())
 /// ```
@@ -45,7 +45,7 @@ impl Game for AllBut {
             .for_each(|taken| moves.to(heap - taken));
     }
 
-    fn spec(&self, _: Seal) -> Option<Spec> {
+    fn built_in(&self, _: Seal) -> Option<Spec> {
         Some(Spec::AllBut(self.0.clone()))
     }
 }

@@ -38,7 +38,7 @@ impl Game for Nondivisor {
         (1..heap).filter(|&taken| !heap.is_multiple_of(taken)).for_each(|taken| moves.to(heap - taken));
     }
 
-    fn spec(&self, _: Seal) -> Option<Spec> {
+    fn built_in(&self, _: Seal) -> Option<Spec> {
         Some(Spec::Nondivisor)
     }
 }

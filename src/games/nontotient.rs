@@ -27,7 +27,7 @@ impl Game for Nontotient {
         }
     }
 
-    fn spec(&self, _: Seal) -> Option<Spec> {
+    fn built_in(&self, _: Seal) -> Option<Spec> {
         Some(Spec::Nontotient)
     }
 }

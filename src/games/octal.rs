@@ -75,8 +75,8 @@ impl Game for Octal {
         self.0.moves(heap, moves);
     }
 
-    fn spec(&self, seal: Seal) -> Option<Spec> {
-        self.0.spec(seal)
+    fn built_in(&self, seal: Seal) -> Option<Spec> {
+        self.0.built_in(seal)
     }
 }
 

@@ -4,9 +4,16 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+use super::all_but::AllBut;
+use super::nondivisor::Nondivisor;
+use super::nontotient::Nontotient;
+use super::octal::Octal;
+use super::set_file;
+use super::spelling::names::NamedGame;
 use super::spelling::{self, names};
+use super::subtraction::Subtraction;
+use super::take_and_break::TakeAndBreak;
 use super::variants::{ByResidue, Seeded};
-use super::{AllBut, NamedGame, Nondivisor, Nontotient, Octal, Subtraction, TakeAndBreak, set_file};
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves, Seal};
 
@@ -103,6 +110,13 @@ impl Ruleset {
     }
 }
 
+impl ByResidue {
+    /// The code of each residue, for the least modulus.
+    pub fn codes(&self) -> Vec<Ruleset> {
+        self.0.iter().map(|code| TakeAndBreak(code.clone()).into()).collect()
+    }
+}
+
 impl Game for Ruleset {
     type Position = u64;
 
@@ -110,8 +124,8 @@ impl Game for Ruleset {
         with_game!(self, game => game.moves(heap, moves));
     }
 
-    fn spec(&self, seal: Seal) -> Option<Spec> {
-        with_game!(self, game => game.spec(seal))
+    fn built_in(&self, seal: Seal) -> Option<Spec> {
+        with_game!(self, game => game.built_in(seal))
     }
 }
 

@@ -98,7 +98,7 @@ impl Game for Subtraction {
         self.members().map_while(|taken| heap.checked_sub(taken)).for_each(|rest| moves.to(rest));
     }
 
-    fn spec(&self, _: Seal) -> Option<Spec> {
+    fn built_in(&self, _: Seal) -> Option<Spec> {
         Some(Spec::Subtraction(self.0.clone()))
     }
 }
@@ -153,7 +153,7 @@ impl Game for SubtractionSequence {
         }
     }
 
-    fn spec(&self, _: Seal) -> Option<Spec> {
+    fn built_in(&self, _: Seal) -> Option<Spec> {
         Some(Spec::Sequence(self.0.clone()))
     }
 }

@@ -40,8 +40,8 @@ impl Game for TakeAndBreak {
         moves_of(&self.0, heap, moves);
     }
 
-    fn spec(&self, _: Seal) -> Option<Spec> {
-        Some(self.0.spec())
+    fn built_in(&self, _: Seal) -> Option<Spec> {
+        Some(Spec::Code(self.0.clone()))
     }
 }
 

@@ -1,9 +1,9 @@
 //! The definition, for any game on pairs. It is the oracle for rays and steps.
 
-use super::{Pair, PairConversion};
+use super::pair::{Pair, PairConversion};
 use crate::cells::{Cells, with_cells};
-use crate::engine::Job;
 use crate::engine::generic::{Marker, STEPS_PER_POSITION};
+use crate::engine::job::Job;
 use crate::error::{Error, Result};
 use crate::game::{Game, Seal};
 

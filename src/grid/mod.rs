@@ -13,61 +13,29 @@
 //! ```
 
 mod definition;
+mod pair;
 mod rules;
 
 use std::fmt::{self, Debug};
-use std::hash::Hash;
+
 use std::io::{self, Write};
 
 use crate::cells::Cells;
-use crate::engine::{Job, lines};
+use crate::engine::job::Job;
+use crate::engine::lattice;
 use crate::error::{Error, Result};
 use crate::formats::write::write_array;
-use crate::game::{Game, Heap, Seal};
+use crate::game::{Game, Seal};
 use crate::number::nimber::Nimber;
-use crate::period::observed::ObservedArithmeticPeriod;
+use crate::period::observed::ObservedPeriod;
 use crate::play::{Move, Quota, moves_to_value, position_options};
 use crate::run::budget::Budget;
 use crate::run::options::Options;
 use crate::run::progress::Reporter;
 use crate::run::workers::Workers;
+pub use pair::Pair;
+use pair::PairConversion;
 pub use rules::Rules;
-use sealed::PairConversion;
-
-/// The position types that a [`GrundyGrid`] takes: `[H; 2]` and `(H, H)` for any [`Heap`]. It is sealed.
-pub trait Pair: Copy + Eq + Hash + Debug + PairConversion {}
-
-mod sealed {
-    use crate::game::Seal;
-
-    pub trait PairConversion {
-        const LARGEST: u64;
-        fn narrow(pair: [u64; 2], _: Seal) -> Self;
-        fn widen(self, _: Seal) -> [u64; 2];
-    }
-}
-
-macro_rules! pair {
-    ($($pair:ty),*) => {$(
-        impl<H: Heap> Pair for $pair {}
-
-        impl<H: Heap> PairConversion for $pair {
-            const LARGEST: u64 = H::LARGEST;
-
-            #[inline]
-            fn narrow(pair: [u64; 2], seal: Seal) -> Self {
-                pair.map(|number| H::narrow(number, seal)).into()
-            }
-
-            #[inline]
-            fn widen(self, seal: Seal) -> [u64; 2] {
-                <[H; 2]>::from(self).map(|number| number.widen(seal))
-            }
-        }
-    )*};
-}
-
-pair!([H; 2], (H, H));
 
 /// The values of all pairs below a size, where the first number is the row.
 ///
@@ -125,7 +93,7 @@ impl<G: Game<Position: Pair>> GrundyGrid<G> {
             (&mut Job::new(&mut budget, &mut workers, &mut watcher), size.map(|len| len as usize));
         match game.lines(Seal) {
             _ if len == 0 => {}
-            Some(rules) => lines::fill(rules, shape, &mut cells, job)?,
+            Some(rules) => lattice::fill(rules, shape, &mut cells, job)?,
             None => definition::fill(&game, shape, &mut cells, job)?,
         }
         Ok(Self { game, size, cells })
@@ -214,13 +182,13 @@ impl<G> GrundyGrid<G> {
 
     /// The least arithmetic period that a row shows. It may fail beyond the grid. Where its saltus equals its period, as in
     /// Wythoff's game, it is called *additive*.
-    pub fn observed_row_period(&self, row: u64) -> Option<ObservedArithmeticPeriod> {
-        ObservedArithmeticPeriod::of(self.row(row)?.len(), |column| {
+    pub fn observed_row_period(&self, row: u64) -> Option<ObservedPeriod> {
+        ObservedPeriod::arithmetic(self.row(row)?.len(), |column| {
             self.at(row * self.size[1] + column as u64).0
         })
     }
 
-    /// Writes the values as a two-dimensional NumPy array, of the narrowest unsigned type that holds them all.
+    /// Writes the values as a two-dimensional NumPy array, of `int64`.
     ///
     /// # Errors
     /// Those of the writer.

@@ -61,8 +61,8 @@ pub(super) fn solve<G: Game<Position: Clone + Eq + Hash>>(
         return Ok(Nimber(value.into()));
     }
     let budget = Budget::new(options.memory_limit, bytes(values));
-    let (frames, waiting, depths) = (Vec::new(), Vec::new(), HashMap::new());
-    let mut search = Search { values, frames, waiting, options: vec![0], depths, budget };
+    let (frames, waiting, on_line) = (Vec::new(), Vec::new(), HashMap::new());
+    let mut search = Search { values, frames, waiting, options: vec![0], on_line, budget };
     let (mut reporter, mut listings) = (Reporter::new(options, None), 0_usize);
     search.enter(root.clone(), Some(0))?;
     while let Some(frame) = search.frames.last() {
@@ -88,16 +88,16 @@ struct Search<'a, P> {
     waiting: Vec<Part<P>>,
     /// For each frame that has all its moves, the nim-sum of the known parts of each.
     options: Vec<u64>,
-    /// The depth of each frame's position.
-    depths: HashMap<P, usize>,
+    /// The place in `frames` of each position on the line of play.
+    on_line: HashMap<P, usize>,
     budget: Budget,
 }
 
 impl<P: Clone + Eq + Hash> Search<'_, P> {
     fn enter(&mut self, position: P, part_of: Option<usize>) -> Result<()> {
-        make_room(&mut self.depths, &mut self.budget)?;
-        if let Some(depth) = self.depths.insert(position.clone(), self.frames.len()) {
-            return Err(Error::Cycle { moves: (self.frames.len() - depth) as u64 });
+        make_room(&mut self.on_line, &mut self.budget)?;
+        if let Some(place) = self.on_line.insert(position.clone(), self.frames.len()) {
+            return Err(Error::Cycle { moves: (self.frames.len() - place) as u64 });
         }
         self.budget.reserve_more(&mut self.frames, 1)?;
         let (waiting, options, known_before) = (self.waiting.len(), self.options.len(), self.values.len());
@@ -127,7 +127,7 @@ impl<P: Clone + Eq + Hash> Search<'_, P> {
         let value = mex(self.options.drain(frame.options..)).0.try_into();
         let value =
             value.map_err(|_| Error::LimitExceeded { what: "a value in the map", limit: STORED_VALUE })?;
-        self.depths.remove(&frame.position);
+        self.on_line.remove(&frame.position);
         make_room(self.values, &mut self.budget)?;
         self.values.insert(frame.position, value);
         self.add(frame.part_of, value);

@@ -1,6 +1,7 @@
 //! A position's moves, by their parts. A value alone says too little under misère play.
 
 use crate::error::{Error, Result};
+use crate::game::spec_of;
 use crate::game::{Game, Heap, HeapConversion, Moves, Seal};
 use crate::number::nimber::Nimber;
 
@@ -56,7 +57,7 @@ pub(super) fn each_heap_move<G: Game<Position: Heap>>(
             limit: G::Position::LARGEST,
         });
     }
-    game.spec(Seal).iter().try_for_each(|spec| spec.admit(heap as u64))?;
+    spec_of(&game).iter().try_for_each(|spec| spec.admit(heap as u64))?;
     let mut too_large = None;
     each_move(game, &G::Position::narrow(heap as u64, Seal), |parts| {
         too_large = parts.iter().map(|part| part.widen(Seal)).find(|&part| part >= heap as u64);

@@ -16,7 +16,7 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Play one sum of heaps, by whichever method reaches it | [`Player`] |
+//! | Play one sum of heaps, by whichever method reaches it | [`winning_move`], [`Player`] |
 //! | Solve a heap game, or all its sums up to some heap | [`Quotient`] |
 //! | Find each heap's genus | [`Genera`] |
 //! | Play one small sum of any game | [`Search`] |
@@ -28,6 +28,7 @@ mod genus;
 mod limits;
 mod listing;
 mod monoid;
+mod outcome;
 mod play;
 mod player;
 mod pretending;
@@ -37,37 +38,12 @@ mod search;
 mod solver;
 mod tame;
 
-use std::fmt;
-
 pub use forms::Genera;
 pub use genus::Genus;
 pub use limits::{Limit, Limits};
 pub use monoid::Element;
-pub use player::Player;
-pub use quotient::{Quotient, Status};
-pub use record::{Overview, Record};
+pub use outcome::Outcome;
+pub use player::{Player, winning_move};
+pub use quotient::Quotient;
+pub use record::{Overview, Record, Status};
 pub use search::Search;
-
-/// Who wins a position under misère play. It prints as `P` or `N`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub enum Outcome {
-    /// The player to move loses.
-    #[cfg_attr(feature = "serde", serde(rename = "P"))]
-    Previous,
-    /// The player to move wins, perhaps by having no move.
-    #[cfg_attr(feature = "serde", serde(rename = "N"))]
-    Next,
-}
-
-impl Outcome {
-    fn of(is_lost: bool) -> Self {
-        if is_lost { Self::Previous } else { Self::Next }
-    }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(if *self == Self::Previous { "P" } else { "N" })
-    }
-}

@@ -9,9 +9,9 @@ use std::ops::Mul;
 
 use rustc_hash::FxHashMap;
 
-use super::Outcome;
 use super::diagram::{Diagram, Level, Node};
 use super::limits::Step;
+use super::outcome::Outcome;
 
 pub(super) type Class = u32;
 

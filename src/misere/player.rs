@@ -1,19 +1,44 @@
 //! Who wins one sum of heaps, by the method that suits the game.
 
+use crate::game::spec_of;
+use crate::number::natural::Natural;
+use num_bigint::BigUint;
+
 use super::limits::Limits;
+use super::outcome::Outcome;
 use super::quotient::Quotient;
 use super::search::Search;
-use super::{Outcome, tame};
+use super::tame;
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap, HeapConversion, Seal};
-use crate::number::natural::Natural;
-use crate::play::{Move, Quota};
+
+use crate::play::{AnyHeap, Move, Quota, narrowed, widened};
 use crate::run::budget::Budget;
 use crate::run::options::Options;
 use crate::table::GrundyTable;
 
 /// The heaps of a quotient, unless the caller says otherwise.
 const QUOTIENT_HEAPS: u64 = 10_001;
+
+/// A move that wins the sum under misère play, if there is one. It is short for [`Player::play`].
+///
+/// ```
+/// use grundy::{Options, Ruleset, misere};
+///
+/// let found = misere::winning_move("Nim".parse::<Ruleset>()?, &[100, 200, 300], &Options::new())?.unwrap();
+/// assert_eq!((found.from, found.to), (300, vec![172]));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`Player::play`].
+pub fn winning_move<G: Game<Position: Heap>, H: AnyHeap<G::Position>>(
+    game: G,
+    sum: &[H],
+    options: &Options,
+) -> Result<Option<Move<H::Part>>> {
+    Ok(Player::new(game).play(sum, options)?.1.pop())
+}
 
 /// Plays sums of heaps under misère play.
 ///
@@ -50,19 +75,29 @@ impl<G: Game<Position: Heap>> Player<G> {
     /// # Errors
     /// [`Error::BeyondQuotient`] if no method reaches the heaps, and those of [`Quotient::solve`] and
     /// [`GrundyTable::grow_until_periodic`].
-    pub fn play(&self, sum: &[Natural], options: &Options) -> Result<(Outcome, Vec<Move<Natural>>)> {
-        let largest = sum.iter().map(|heap| heap.to_u64().unwrap_or(u64::MAX)).max().unwrap_or(0);
+    pub fn play<H: AnyHeap<G::Position>>(
+        &self,
+        sum: &[H],
+        options: &Options,
+    ) -> Result<(Outcome, Vec<Move<H::Part>>)> {
+        let sum: Vec<Natural> = sum.iter().map(|heap| heap.to_natural(Seal)).collect();
+        self.play_naturals(&sum, options).map(|(outcome, moves)| (outcome, narrowed::<_, H>(moves)))
+    }
+
+    fn play_naturals(&self, sum: &[Natural], options: &Options) -> Result<(Outcome, Vec<Move<BigUint>>)> {
+        let (heaps, largest) =
+            (widened::<u64, _>(sum), sum.iter().max().map_or(0, |heap| heap.to_u64().unwrap_or(u64::MAX)));
         let quota =
             if self.wants_all { Quota::all(Budget::new(options.memory_limit, 0)) } else { Quota::one() };
-        if self.game.spec(Seal).as_ref().is_some_and(tame::applies) {
+        if spec_of(&self.game).as_ref().is_some_and(tame::applies) {
             let mut table = GrundyTable::empty(&self.game);
-            table.grow_until_periodic(largest.saturating_add(1), options)?;
-            return tame::play(&table, sum, quota);
+            table.reach(sum, options)?;
+            return tame::play(&table.player_for(sum), &heaps, quota, options);
         }
         let len = self.len.min(largest.saturating_add(1));
         let quotient = Quotient::solve_within(&self.game, len, self.limits, options)?;
-        if let Ok(outcome) = quotient.large_outcome(sum) {
-            return Ok((outcome, quotient.moves(sum, quota)?));
+        if let Ok(outcome) = quotient.outcome(sum) {
+            return Ok((outcome, quotient.moves(&heaps, quota)?));
         }
         self.search(sum, options).map_err(|error| match error {
             Error::LimitExceeded { .. } | Error::OutOfMemory { .. } => {
@@ -72,7 +107,7 @@ impl<G: Game<Position: Heap>> Player<G> {
         })
     }
 
-    fn search(&self, sum: &[Natural], options: &Options) -> Result<(Outcome, Vec<Move<Natural>>)> {
+    fn search(&self, sum: &[Natural], options: &Options) -> Result<(Outcome, Vec<Move<BigUint>>)> {
         let limit = G::Position::LARGEST;
         let narrow =
             |heap: &Natural| Some(G::Position::narrow(heap.to_u64().filter(|&heap| heap <= limit)?, Seal));

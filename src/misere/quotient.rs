@@ -4,36 +4,20 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
-use super::Outcome;
 use super::limits::{Limit, Limits, Meter, Stop};
 use super::monoid::{Class, Element, Monoid};
+use super::outcome::Outcome;
 use super::pretending::{Finished, Pretending};
-use super::record::Overview;
+use super::record::{Overview, Status};
 use crate::error::{Error, Result};
-use crate::game::{Game, Heap, Seal};
-use crate::period::proof::{self, Proof};
+use crate::game::spec_of;
+use crate::game::{Game, Heap};
+use crate::period::proof;
+use crate::period::theorem::Proof;
 use crate::run::options::Options;
 
 /// A period is sought each time the heaps have grown by one in this many, since that takes a pass over them.
 const HEAPS_PER_SEARCH: usize = 32;
-
-/// How far a [`Quotient`] holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Status {
-    /// It is proved for all heaps, whose classes are periodic.
-    #[non_exhaustive]
-    Solved {
-        /// The first heap from which the period holds.
-        preperiod: u64,
-        /// The least period.
-        period: u64,
-    },
-    /// It is exact for sums of the heaps that were asked for.
-    Partial,
-    /// It is exact for sums of fewer heaps, and the next met a limit. That does not show that its quotient is infinite.
-    Limit(Limit),
-}
 
 /// The misère quotient of a heap game: a monoid, and a *pretending function* that gives each heap an element. A sum is lost
 /// just if the product of its heaps' elements is in the *P-portion*.
@@ -79,7 +63,7 @@ impl<G: Game<Position: Heap>> Quotient<G> {
             Stop::Failed(error) => *error,
         };
         let mut pretending = Pretending::new(&game, Meter::new(limits, options, len)).map_err(failure)?;
-        let spec = game.spec(Seal);
+        let spec = spec_of(&game);
         let prove = |classes: &[Class]| proof::of_terms(spec.as_ref()?, classes);
         let (mut growth, mut limit, mut next_search) = (Vec::new(), None, 0);
         for heap in 0..len {

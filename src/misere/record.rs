@@ -2,8 +2,26 @@
 
 use std::path::PathBuf;
 
-use super::quotient::Status;
+use super::limits::Limit;
 use crate::error::Result;
+
+/// How far a [`Quotient`](super::Quotient) holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// It is proved for all heaps, whose classes are periodic.
+    #[non_exhaustive]
+    Solved {
+        /// The first heap from which the period holds.
+        preperiod: u64,
+        /// The least period.
+        period: u64,
+    },
+    /// It is exact for sums of the heaps that were asked for.
+    Partial,
+    /// It is exact for sums of fewer heaps, and the next met a limit. That does not show that its quotient is infinite.
+    Limit(Limit),
+}
 
 /// A [`Quotient`](super::Quotient) without its lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,8 +53,7 @@ pub struct Record {
 mod serialized {
     use serde::{Serialize, Serializer};
 
-    use super::{Overview, Record, Status};
-    use crate::misere::Limit;
+    use super::{Limit, Overview, Record, Status};
 
     #[derive(Serialize)]
     struct Fields {

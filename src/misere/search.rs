@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Outcome;
 use super::limits::ENTRY_BYTES;
 use super::listing::each_move;
+use super::outcome::Outcome;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::limits::SEARCHED_SUMS;
@@ -23,7 +23,7 @@ const MOVES_PER_LOOK: u64 = 1 << 12;
 
 /// The numbers of some positions.
 type Sum = Box<[u32]>;
-type Moves = Arc<[Sum]>;
+type Listed = Arc<[Sum]>;
 
 /// The misère outcomes of sums of any hashable positions, computed when asked for and then remembered.
 ///
@@ -43,7 +43,7 @@ pub struct Search<G: Game> {
     options: Options,
     budget: Budget,
     /// Each position that was met, with its moves once they were listed.
-    positions: Vec<(G::Position, Option<Moves>)>,
+    positions: Vec<(G::Position, Option<Listed>)>,
     numbers: HashMap<G::Position, u32>,
     /// Whether each sum is lost. Its positions ascend, and all have moves.
     is_lost: FxHashMap<Sum, bool>,
@@ -93,7 +93,7 @@ impl<G: Game<Position: Clone + Eq + Hash>> Search<G> {
         Ok(self.moves(sum, 1)?.pop())
     }
 
-    /// Every move to a lost sum. Moves that leave the same parts in another order count as one.
+    /// Every move to a lost sum. Listed that leave the same parts in another order count as one.
     ///
     /// # Errors
     /// As for [`outcome`](Self::outcome).
@@ -145,7 +145,7 @@ impl<G: Game<Position: Clone + Eq + Hash>> Search<G> {
     }
 
     /// A position's distinct moves, in the game's order.
-    fn options(&mut self, number: u32) -> Result<Moves> {
+    fn options(&mut self, number: u32) -> Result<Listed> {
         let (position, None) = self.positions[number as usize].clone() else {
             return Ok(self.positions[number as usize].1.clone().unwrap_or_default());
         };
@@ -180,7 +180,7 @@ impl<G: Game<Position: Clone + Eq + Hash>> Search<G> {
     fn solve(&mut self, numbers: Vec<u32>) -> Result<bool> {
         let (root, options) = (self.tidied(numbers)?, self.options.clone());
         let (mut reporter, mut moves) = (Reporter::new(&options, None), 0_u64);
-        let (mut stack, mut depths): (Vec<Frame>, _) =
+        let (mut stack, mut on_line): (Vec<Frame>, _) =
             (vec![(root.clone(), 0, 0)], FxHashMap::from_iter([(root.clone(), 0)]));
         while let Some((sum, index, option)) = stack.last_mut() {
             if moves.is_multiple_of(MOVES_PER_LOOK) {
@@ -207,8 +207,8 @@ impl<G: Game<Position: Clone + Eq + Hash>> Search<G> {
                                 self.is_lost.len() + stack.len(),
                                 ENTRY_BYTES + 2 * size_of_val(&*after),
                             )?;
-                            if let Some(depth) = depths.insert(after.clone(), stack.len()) {
-                                return Err(Error::Cycle { moves: (stack.len() - depth) as u64 });
+                            if let Some(place) = on_line.insert(after.clone(), stack.len()) {
+                                return Err(Error::Cycle { moves: (stack.len() - place) as u64 });
                             }
                             stack.push((after, 0, 0));
                             continue;
@@ -216,7 +216,7 @@ impl<G: Game<Position: Clone + Eq + Hash>> Search<G> {
                     }
                 }
             };
-            depths.remove(sum);
+            on_line.remove(sum);
             self.is_lost.extend(stack.pop().map(|(sum, ..)| (sum, is_lost)));
         }
         Ok(self.is_lost[&root])

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use num_bigint::BigUint;
 
+use super::nimber::Nimber;
 use crate::error::{Error, Result, excerpt};
 use crate::limits::NUMBER_DIGITS;
 
@@ -33,6 +34,18 @@ impl Natural {
 impl From<u64> for Natural {
     fn from(number: u64) -> Self {
         Self(number.into())
+    }
+}
+
+impl From<Nimber> for Natural {
+    fn from(value: Nimber) -> Self {
+        value.0.into()
+    }
+}
+
+impl PartialEq<Nimber> for Natural {
+    fn eq(&self, value: &Nimber) -> bool {
+        self.to_u64() == Some(value.0)
     }
 }
 

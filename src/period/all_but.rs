@@ -3,7 +3,7 @@
 use bitvec::vec::BitVec;
 
 use super::observed;
-use super::proof::{Proof, Theorem};
+use super::theorem::{Proof, Theorem};
 use crate::cells::{Cells, with_cells};
 
 /// Heap n can reach every heap before n − `most_excluded`, and the allowed ones since. If the values of both groups

@@ -4,8 +4,8 @@ use num_integer::Integer;
 
 use super::Shape;
 use super::growth::may_have_plain_period;
-use super::proof::{Proof, Theorem};
 use super::search::repeating_end;
+use super::theorem::{Proof, Theorem};
 use crate::spec::{Code, Spec};
 
 /// What the theorems for plain periods need to know of a game.

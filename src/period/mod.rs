@@ -8,6 +8,9 @@ pub(crate) mod observed;
 pub(crate) mod proof;
 pub(crate) mod report;
 mod search;
+pub(crate) mod theorem;
+
+use std::num::NonZero;
 
 use num_bigint::BigUint;
 
@@ -35,7 +38,8 @@ impl Shape {
     /// The first heap whose value is beyond `u64`, or 2^64 if that is less.
     pub(crate) fn first_overflow(self, cells: &Cells) -> u128 {
         let overflow = |heap: usize| {
-            let cycles = (u64::MAX - u64::from(cells.get(heap))).checked_div(self.saltus)?;
+            let saltus = NonZero::new(self.saltus)?;
+            let cycles = (u64::MAX - u64::from(cells.get(heap))) / saltus;
             Some(heap as u128 + (u128::from(cycles) + 1) * self.period as u128)
         };
         (self.preperiod..self.preperiod + self.period).map_while(overflow).fold(1 << 64, u128::min)

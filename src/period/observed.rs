@@ -24,27 +24,8 @@ pub(super) fn heaps_to_show(shape: Shape) -> usize {
     2 * (shape.preperiod + shape.period) + 1
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Observation {
-    shape: Shape,
-    is_exception: BitVec,
-}
-
-impl Observation {
-    fn new(shape: Shape, exceptions: impl Iterator<Item = u64>) -> Self {
-        let mut is_exception = BitVec::repeat(false, shape.preperiod);
-        exceptions.for_each(|index| is_exception.set(index as usize, true));
-        Self { shape, is_exception }
-    }
-}
-
-impl fmt::Debug for Observation {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.shape.fmt(formatter)
-    }
-}
-
-/// A period that holds to the end of a finite sequence. It is a conjecture: the next term may break it.
+/// A rule a(n + period) = a(n) + saltus that holds to the end of a finite sequence. It is a conjecture: the next term may
+/// break it.
 ///
 /// A period counts as observed if its preperiod and its first cycle lie within the first half of the sequence.
 ///
@@ -54,70 +35,61 @@ impl fmt::Debug for Observation {
 /// let period = ObservedPeriod::find(b"xbababab").unwrap();
 /// assert_eq!((period.preperiod(), period.period()), (1, 2));
 /// assert_eq!(ObservedPeriod::find(b"abcdab"), None);
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct ObservedPeriod(Observation);
-
-impl ObservedPeriod {
-    /// The least such period of any slice, in linear time.
-    pub fn find<T: Ord>(terms: &[T]) -> Option<Self> {
-        Self::of(terms.len(), |index| &terms[index])
-    }
-
-    pub(crate) fn of<T: Ord>(len: usize, term: impl Fn(usize) -> T) -> Option<Self> {
-        let shape = plain(len, &term)?;
-        Some(Self(Observation::new(shape, shape.exceptions(|index, later, _| term(index) == term(later)))))
-    }
-}
-
-/// A rule a(n + period) = a(n) + saltus, with a positive saltus, that holds to the end of a finite sequence.
-/// Like an [`ObservedPeriod`], it is a conjecture.
 ///
-/// ```
-/// use grundy::ObservedArithmeticPeriod;
-///
-/// let period = ObservedArithmeticPeriod::find(&[1_u64, 0, 4, 3, 7, 6, 10]).unwrap();
+/// let period = ObservedPeriod::find_arithmetic(&[1_u64, 0, 4, 3, 7, 6, 10]).unwrap();
 /// assert_eq!((period.preperiod(), period.period(), period.saltus()), (0, 2, 3));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct ObservedArithmeticPeriod(Observation);
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct ObservedPeriod {
+    shape: Shape,
+    is_exception: BitVec,
+}
 
-impl ObservedArithmeticPeriod {
-    /// The least such period of any slice of numbers or nimbers, in linear time.
-    pub fn find<T: Copy + Into<u64>>(terms: &[T]) -> Option<Self> {
-        Self::of(terms.len(), |index| terms[index].into())
+impl ObservedPeriod {
+    /// The least period without a saltus of any slice, in linear time.
+    pub fn find<T: Ord>(terms: &[T]) -> Option<Self> {
+        let shape = plain(terms.len(), |index| &terms[index])?;
+        Some(Self::new(shape, shape.exceptions(|index, later, _| terms[index] == terms[later])))
     }
 
-    pub(crate) fn of(len: usize, term: impl Fn(usize) -> u64) -> Option<Self> {
-        let shape = arithmetic(len, &term)?;
-        Some(Self(Observation::new(shape, shape.exceptions_among(term))))
+    /// The least period with a positive saltus of any slice of numbers or nimbers, in linear time.
+    pub fn find_arithmetic<T: Copy + Into<u64>>(terms: &[T]) -> Option<Self> {
+        Self::arithmetic(terms.len(), |index| terms[index].into())
     }
 
-    /// The rise over one period.
+    pub(crate) fn arithmetic(len: usize, term: impl Fn(usize) -> u64) -> Option<Self> {
+        arithmetic(len, &term).map(|shape| Self::new(shape, shape.exceptions_among(term)))
+    }
+
+    pub(crate) fn new(shape: Shape, exceptions: impl Iterator<Item = u64>) -> Self {
+        let mut is_exception = BitVec::repeat(false, shape.preperiod);
+        exceptions.for_each(|index| is_exception.set(index as usize, true));
+        Self { shape, is_exception }
+    }
+
+    /// The first index from which the period holds.
+    pub fn preperiod(&self) -> u64 {
+        self.shape.preperiod as u64
+    }
+
+    /// The length of one cycle.
+    pub fn period(&self) -> u64 {
+        self.shape.period as u64
+    }
+
+    /// The rise over one period: 0 for a plain one.
     pub fn saltus(&self) -> u64 {
-        self.0.shape.saltus
+        self.shape.saltus
+    }
+
+    /// The indices, ascending, whose terms differ from the period continued backwards.
+    pub fn exceptions(&self) -> impl Iterator<Item = u64> {
+        self.is_exception.iter_ones().map(|index| index as u64)
     }
 }
 
-macro_rules! observed {
-    ($($kind:ty),*) => {$(
-        impl $kind {
-            /// The first index from which the period holds.
-            pub fn preperiod(&self) -> u64 {
-                self.0.shape.preperiod as u64
-            }
-
-            /// The length of one cycle.
-            pub fn period(&self) -> u64 {
-                self.0.shape.period as u64
-            }
-
-            /// The indices, ascending, whose terms differ from the period continued backwards.
-            pub fn exceptions(&self) -> impl Iterator<Item = u64> {
-                self.0.is_exception.iter_ones().map(|index| index as u64)
-            }
-        }
-    )*};
+impl fmt::Debug for ObservedPeriod {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.shape.fmt(formatter)
+    }
 }
-
-observed!(ObservedPeriod, ObservedArithmeticPeriod);

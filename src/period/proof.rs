@@ -1,52 +1,13 @@
 //! The choice of a theorem that turns finitely many values into a period for ever.
 //! `docs/periods.md` has the arguments.
 
-use std::fmt;
-
 use super::automaton::{self, Memo, Verdict};
 use super::guy_smith::Hypotheses;
 use super::search::repeating_end;
+use super::theorem::{Proof, Theorem};
 use super::{Shape, all_but, growth, observed};
 use crate::cells::{Cells, with_cells};
 use crate::spec::{Code, Spec};
-
-/// The argument by which a period is proved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
-pub enum Theorem {
-    /// Guy and Smith's periodicity theorem, for codes that split heaps or have repeating digits.
-    GuySmith,
-    /// Without splits a value depends only on a window of earlier ones, and a window has recurred.
-    Window,
-    /// In an all-but game, both the window and the set of earlier values have recurred, raised by the saltus.
-    AllBut,
-    /// Flammenkamp's criterion: the rare heaps have ended, and a window of values has recurred.
-    SparseSpace,
-    /// For an arithmetic period of a code: a finite automaton on the bits of the values finds no counterexample.
-    Automaton,
-}
-
-impl fmt::Display for Theorem {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::GuySmith => "the Guy–Smith theorem",
-            Self::Window => "the window argument",
-            Self::AllBut => "the all-but argument",
-            Self::SparseSpace => "the sparse-space criterion",
-            Self::Automaton => "the automaton",
-        })
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Proof {
-    pub(crate) shape: Shape,
-    pub(crate) theorem: Theorem,
-    /// The values that the argument rests on.
-    pub(crate) heaps: usize,
-}
 
 /// Whether some theorem covers the game.
 pub(crate) fn is_provable(spec: &Spec) -> bool {

@@ -1,7 +1,7 @@
 //! What is known about a table's period, as plain data to print or keep.
 
 use super::Shape;
-use super::proof::{Proof, Theorem};
+use super::theorem::{Proof, Theorem};
 use crate::limits::LISTED_EXCEPTIONS;
 
 /// The best that can be said about the period of a table's values or outcomes.
@@ -11,7 +11,7 @@ use crate::limits::LISTED_EXCEPTIONS;
 ///
 /// let report = GrundyTable::new("0.77".parse::<Octal>()?, 1_000)?.period_report();
 /// let Finding::Proved(pattern, Theorem::GuySmith) = report.finding else { unreachable!() };
-/// assert_eq!((pattern.preperiod(), pattern.period(), report.exception_count), (71, 12, 14));
+/// assert_eq!((pattern.preperiod(), pattern.period(), report.exception_count), (71, 12, Some(14)));
 /// # Ok::<(), grundy::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -20,10 +20,9 @@ pub struct PeriodReport {
     /// The period, and how it is known.
     pub finding: Finding,
     /// How many heaps before the preperiod differ from the period continued backwards.
-    pub exception_count: u64,
-    /// Whether that is all of them. Past a preperiod of 10^10, a [`Stream`](crate::stream::Stream) stops counting
-    /// once it has listed enough.
-    pub is_count_complete: bool,
+    ///
+    /// It is `None` without a period, and past a preperiod of 10^10, where counting would take as long as the proof.
+    pub exception_count: Option<u64>,
     /// The first 1,000 of them.
     pub exceptions: Vec<u64>,
     /// The number of values from which the proof is found or, without one, the values that were searched.
@@ -125,35 +124,25 @@ impl PeriodReport {
         if let Finding::Proved(_, theorem) = self.finding { Some(theorem) } else { None }
     }
 
-    /// Reports the proof if there is one, else what `observe` finds among the `len` terms.
-    pub(crate) fn new(
-        proof: Option<Proof>,
-        observe: impl FnOnce() -> Option<Shape>,
-        len: usize,
-        term: impl Fn(usize) -> u64,
-    ) -> Self {
-        let heaps = proof.map_or(len, |proof| proof.heaps) as u64;
-        let Some(shape) = proof.map(|proof| proof.shape).or_else(observe) else {
-            return Self::nothing(heaps);
+    /// The report of `len` terms, with the proof if there is one, and else with what was observed. It lacks the exceptions.
+    pub(crate) fn new(proof: Option<Proof>, observed: Option<Shape>, len: usize) -> Self {
+        let (finding, heaps) = match (proof, observed) {
+            (Some(proof), _) => (Finding::Proved(Pattern::of(proof.shape), proof.theorem), proof.heaps),
+            (None, Some(shape)) => (Finding::Observed(Pattern::of(shape)), len),
+            (None, None) => (Finding::Nothing, len),
         };
-        let pattern = Pattern::of(shape);
-        let finding =
-            proof.map_or(Finding::Observed(pattern), |proof| Finding::Proved(pattern, proof.theorem));
-        let mut all = shape.exceptions_among(term);
-        let exceptions: Vec<u64> = all.by_ref().take(LISTED_EXCEPTIONS).collect();
-        let exception_count = (exceptions.len() + all.count()) as u64;
-        Self { finding, exception_count, exceptions, ..Self::nothing(heaps) }
-    }
-
-    pub(crate) fn nothing(heaps: u64) -> Self {
         Self {
-            finding: Finding::Nothing,
-            exception_count: 0,
-            is_count_complete: true,
+            finding,
+            exception_count: None,
             exceptions: Vec::new(),
-            heaps,
+            heaps: heaps as u64,
             gave_up: false,
             refuted: None,
         }
+    }
+
+    pub(crate) fn with_exceptions(self, mut all: impl Iterator<Item = u64>) -> Self {
+        let exceptions: Vec<u64> = all.by_ref().take(LISTED_EXCEPTIONS).collect();
+        Self { exception_count: Some((exceptions.len() + all.count()) as u64), exceptions, ..self }
     }
 }

@@ -1,172 +1,19 @@
-//! Moves in a sum, by the Sprague–Grundy theorem: to give the sum a value, one component must move to the nim-sum
-//! of that value and all the others.
+//! Values of sums, and moves in them.
 
+mod any_heap;
+mod heaps;
+mod listing;
 mod positions;
 mod quota;
+mod sum;
 mod through_automaton;
+mod through_course;
 pub(crate) mod through_proof;
 
-use std::collections::BTreeSet;
-use std::ops::BitXor;
-
-use crate::error::{Error, Result};
-use crate::game::{Game, Heap, HeapConversion, Moves, Seal};
-use crate::number::nimber::Nimber;
+pub use any_heap::AnyHeap;
+pub(crate) use any_heap::{narrowed, widened};
+pub(crate) use heaps::Player;
 pub(crate) use positions::position_options;
 pub(crate) use quota::Quota;
-
-/// A move in one component of a sum.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Move<P> {
-    /// Which component moves, counted from 0.
-    pub index: usize,
-    /// That component before the move.
-    #[cfg_attr(feature = "serde", serde(rename = "heap"))]
-    pub from: P,
-    /// What stands in its place. From a table or a proof: the heaps, ascending, without heap 0 unless the game
-    /// has a move from it.
-    pub to: Vec<P>,
-    /// For a move that is [known only by its value](Moves::to_value), that value, and `to` is empty. Otherwise 0.
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_zero"))]
-    pub to_value: Nimber,
-}
-
-#[cfg(feature = "serde")]
-fn is_zero(value: &Nimber) -> bool {
-    *value == Nimber::ZERO
-}
-
-impl<P: Clone> Move<P> {
-    /// The sum after this move, given the sum that it was found for.
-    ///
-    /// # Panics
-    /// Where [`try_apply`](Self::try_apply) fails. Only a seed, or a rule that gives moves by their values, makes it fail
-    /// for the right sum.
-    pub fn apply(&self, sum: &[P]) -> Vec<P> {
-        self.try_apply(sum).unwrap_or_else(|error| panic!("{error}"))
-    }
-
-    /// The same, for any game.
-    ///
-    /// # Errors
-    /// [`Error::InvalidArgument`] if the move leaves a [value](Self::to_value) that no position stands for, or if the sum
-    /// has no component at its index.
-    pub fn try_apply(&self, sum: &[P]) -> Result<Vec<P>> {
-        let Self { index, to_value, .. } = *self;
-        if to_value != Nimber::ZERO {
-            return Err(Error::argument(format!(
-                "the move leaves the value {to_value}, which is no position of the game"
-            )));
-        }
-        if index >= sum.len() {
-            return Err(Error::argument("the move was found for another sum"));
-        }
-        Ok([&sum[..index], &self.to, &sum[index + 1..]].concat())
-    }
-
-    /// The same move in another type of position.
-    pub fn map<Q>(self, convert: impl Fn(P) -> Q) -> Move<Q> {
-        Move {
-            index: self.index,
-            from: convert(self.from),
-            to: self.to.into_iter().map(convert).collect(),
-            to_value: self.to_value,
-        }
-    }
-}
-
-/// The moves that give the sum the value `goal`. `options` gives one component's distinct options of one value, and
-/// counts them against the quota.
-pub(crate) fn moves_to_value<P: Clone, V: Clone + Ord + BitXor<Output = V> + TryInto<u64>>(
-    sum: &[P],
-    values: &[V],
-    goal: V,
-    mut quota: Quota,
-    mut options: impl FnMut(&P, &V, &mut Quota) -> Result<Vec<Vec<P>>>,
-) -> Result<Vec<Move<P>>> {
-    let change = values.iter().cloned().fold(goal, V::bitxor);
-    let targets = values.iter().map(|value| value.clone() ^ change.clone()).enumerate();
-    let mut targets: Vec<(usize, V)> = targets.filter(|(index, target)| *target != values[*index]).collect();
-    if !quota.wants_all() {
-        // A smaller value can always be reached; the search for a larger one may be long and in vain.
-        targets.sort_by_key(|(index, target)| *target > values[*index]);
-    }
-    let mut moves = Vec::new();
-    for (index, target) in targets {
-        let from = &sum[index];
-        let found = options(from, &target, &mut quota)?;
-        // An option without parts was given by its value, unless that is 0.
-        let given = Nimber(target.try_into().unwrap_or(0));
-        let to_value = |to: &[P]| if to.is_empty() { given } else { Nimber::ZERO };
-        moves.extend(found.into_iter().map(|to| Move {
-            index,
-            from: from.clone(),
-            to_value: to_value(&to),
-            to,
-        }));
-        if quota.is_met() {
-            break;
-        }
-    }
-    Ok(moves)
-}
-
-/// A heap's distinct options of value `target`.
-pub(crate) fn heap_options<G: Game<Position: Heap>>(
-    game: &G,
-    heap: u64,
-    target: u64,
-    quota: &mut Quota,
-    value_of: impl Fn(u64) -> u64,
-) -> Result<BTreeSet<Vec<u64>>> {
-    let mut sink = Collector { heap, target, quota, value_of, found: BTreeSet::new(), failure: None };
-    game.moves(&G::Position::narrow(heap, Seal), &mut sink);
-    sink.failure.map_or(Ok(sink.found), Err)
-}
-
-struct Collector<'a, F> {
-    heap: u64,
-    target: u64,
-    quota: &'a mut Quota,
-    value_of: F,
-    found: BTreeSet<Vec<u64>>,
-    failure: Option<Error>,
-}
-
-impl<F> Collector<'_, F> {
-    fn is_done(&self) -> bool {
-        self.quota.is_met() || self.failure.is_some()
-    }
-}
-
-impl<P: Heap, F: Fn(u64) -> u64> Moves<P> for Collector<'_, F> {
-    #[inline]
-    fn to_sum(&mut self, parts: &[P]) {
-        let parts = parts.iter().map(|part| part.widen(Seal));
-        let value = parts
-            .clone()
-            .try_fold(0, |value, part| (part < self.heap).then(|| value ^ (self.value_of)(part)));
-        if value == Some(self.target) && !self.is_done() {
-            // Heap 0 is nothing only if it has no move: in a coin-turning game it may be a coin like any other.
-            let mut left: Vec<u64> = parts.filter(|&part| part > 0 || (self.value_of)(0) > 0).collect();
-            left.sort_unstable();
-            let count = left.len();
-            if self.found.insert(left) {
-                self.failure = self.quota.count(count, size_of::<u64>()).err();
-            }
-        }
-    }
-
-    fn to_value(&mut self, value: Nimber) {
-        if value.0 == self.target && !self.is_done() && self.found.insert(Vec::new()) {
-            self.failure = self.quota.count(0, 0).err();
-        }
-    }
-
-    #[inline]
-    fn has_enough(&self, _: Seal) -> bool {
-        self.is_done()
-    }
-}
+pub use sum::Move;
+pub(crate) use sum::moves_to_value;

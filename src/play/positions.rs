@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, Hash};
 
-use super::Quota;
+use super::quota::Quota;
 use crate::error::Result;
 use crate::game::{Game, Moves};
 use crate::number::nimber::Nimber;

@@ -1,5 +1,9 @@
 //! How many moves a search is to find, and what they may cost.
 
+use std::collections::BTreeSet;
+
+use num_bigint::BigUint;
+
 use crate::error::{Error, Result};
 use crate::limits::LISTED_MOVES;
 use crate::run::budget::Budget;
@@ -47,4 +51,26 @@ impl Quota {
 
 pub(super) fn too_many_moves() -> Error {
     Error::LimitExceeded { what: "the number of moves to list", limit: LISTED_MOVES as u64 }
+}
+
+/// The distinct options found for one heap, which takes `bytes`.
+pub(super) struct Listed<'a> {
+    pub(super) found: BTreeSet<Vec<BigUint>>,
+    pub(super) quota: &'a mut Quota,
+    bytes: usize,
+}
+
+impl<'a> Listed<'a> {
+    pub(super) fn new(heap: &BigUint, quota: &'a mut Quota) -> Self {
+        Self { found: BTreeSet::new(), quota, bytes: heap.bits().div_ceil(8) as usize }
+    }
+
+    pub(super) fn add(&mut self, parts: Vec<BigUint>) -> Result<()> {
+        let count = parts.len();
+        if !self.quota.is_met() && self.found.insert(parts) {
+            self.quota.count(count, self.bytes)
+        } else {
+            Ok(())
+        }
+    }
 }

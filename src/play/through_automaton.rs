@@ -11,8 +11,7 @@ use std::rc::Rc;
 
 use num_bigint::BigUint;
 
-use super::quota::too_many_moves;
-use super::through_proof::Listed;
+use super::quota::{Listed, too_many_moves};
 use crate::cells::Cells;
 use crate::error::Result;
 use crate::limits::LISTED_MOVES;

@@ -1,4 +1,4 @@
-//! Values and moves of heaps of any size, from a proved period.
+//! The options of heaps of any size, from a proved period.
 //!
 //! A huge heap has the same options as a stand-in that is a whole number of periods smaller, except that those
 //! periods must be shared among the parts that lie in the periodic range, and the tokens taken by a repeating digit.
@@ -8,89 +8,61 @@ use std::collections::BTreeSet;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::quota::too_many_moves;
-use super::{Move, Quota, heap_options, moves_to_value, through_automaton};
+use super::listing::heap_options;
+use super::quota::{Listed, Quota, too_many_moves};
+use super::through_automaton;
 use crate::cells::Cells;
 use crate::error::Result;
-use crate::games::Ruleset;
+use crate::game::{Game, Heap};
 use crate::limits::LISTED_MOVES;
 use crate::period::Shape;
-use crate::period::proof::Proof;
+use crate::period::theorem::Proof;
 use crate::spec::Spec;
 
-pub(crate) struct Player<'a> {
-    pub(crate) spec: &'a Spec,
-    pub(crate) cells: &'a Cells,
-    pub(crate) proof: Proof,
+/// The distinct options of value `target` of a heap with this value. The cells reach the end of the first period.
+pub(super) fn options<G: Game<Position: Heap>>(
+    game: &G,
+    (spec, cells, proof): (&Spec, &Cells, Proof),
+    (heap, value): (&BigUint, &BigUint),
+    target: &BigUint,
+    quota: &mut Quota,
+) -> Result<Vec<Vec<BigUint>>> {
+    let (mut options, shape) = (Listed::new(heap, quota), proof.shape);
+    match (spec, u64::try_from(target)) {
+        (Spec::Code(code), _) if shape.saltus > 0 && *heap > shape.preperiod.into() => {
+            through_automaton::add_options((code, cells, shape), heap, (value, target), &mut options)?
+        }
+        (Spec::AllBut(excluded), _) => {
+            add_all_but_options((excluded, cells, shape), heap, target, &mut options)?
+        }
+        (_, Ok(target)) => {
+            let value_of = |part: u64| shape.value(cells, part).expect("a saltus plays no part here");
+            let options_of = |heap: u64, quota: &mut Quota| heap_options(game, heap, target, quota, value_of);
+            return periodic_options(spec, proof, heap, quota, options_of);
+        }
+        _ => {}
+    }
+    Ok(options.found.into_iter().collect())
 }
 
-impl Player<'_> {
-    pub(crate) fn value(&self, heap: &BigUint) -> BigUint {
-        let Shape { preperiod, period, saltus } = self.proof.shape;
-        match u64::try_from(heap).ok().and_then(|heap| self.proof.shape.value(self.cells, heap)) {
-            Some(value) => value.into(),
-            None => {
-                let (cycles, phase) = (heap - preperiod).div_rem(&period.into());
-                cycles * saltus + self.cells.get(preperiod + low_word(&phase) as usize)
-            }
-        }
-    }
-
-    pub(crate) fn moves(&self, sum: &[BigUint], goal: BigUint, quota: Quota) -> Result<Vec<Move<BigUint>>> {
-        let values: Vec<BigUint> = sum.iter().map(|heap| self.value(heap)).collect();
-        moves_to_value(sum, &values, goal, quota, |heap, target, quota| self.options(heap, target, quota))
-    }
-
-    /// A heap's distinct options of value `target`. The cells must reach past it, or to the end of the first period.
-    pub(crate) fn options(
-        &self,
-        heap: &BigUint,
-        target: &BigUint,
-        quota: &mut Quota,
-    ) -> Result<Vec<Vec<BigUint>>> {
-        let mut options = Listed::new(heap, quota);
-        let shape = self.proof.shape;
-        match (self.spec, u64::try_from(target)) {
-            (Spec::Code(code), _) if shape.saltus > 0 && *heap > shape.preperiod.into() => {
-                let values = (&self.value(heap), target);
-                through_automaton::add_options((code, self.cells, shape), heap, values, &mut options)?
-            }
-            (Spec::AllBut(excluded), _) => self.add_all_but_options(excluded, heap, target, &mut options)?,
-            (_, Ok(target)) => {
-                let game = Ruleset::from_spec(self.spec.clone()).expect("only a built-in game has a proof");
-                let value_of =
-                    |part: u64| shape.value(self.cells, part).expect("a saltus plays no part here");
-                let options_of =
-                    |heap: u64, quota: &mut Quota| heap_options(&game, heap, target, quota, value_of);
-                return periodic_options(self.spec, self.proof, heap, quota, options_of);
-            }
-            _ => {}
-        }
-        Ok(options.found.into_iter().collect())
-    }
-
-    /// Each heap of the preperiod and of the first cycle stands for at most one heap of the target value.
-    fn add_all_but_options(
-        &self,
-        excluded: &[u64],
-        heap: &BigUint,
-        target: &BigUint,
-        options: &mut Listed<'_>,
-    ) -> Result<()> {
-        let Shape { preperiod, period, saltus } = self.proof.shape;
-        let of_target_value = (0..preperiod + period).filter_map(|first| {
-            let value = BigUint::from(self.cells.get(first));
-            let (cycles, rest) = (value <= *target).then(|| (target - &value).div_rem(&saltus.into()))?;
-            (value == *target || first >= preperiod && rest == BigUint::ZERO).then(|| cycles * period + first)
-        });
-        let is_allowed = |left: &BigUint| {
-            left < heap
-                && !u64::try_from(heap - left).is_ok_and(|taken| excluded.binary_search(&taken).is_ok())
-        };
-        of_target_value
-            .filter(is_allowed)
-            .try_for_each(|left| options.add(if left == BigUint::ZERO { vec![] } else { vec![left] }))
-    }
+/// Each heap of the preperiod and of the first cycle stands for at most one heap of the target value.
+fn add_all_but_options(
+    (excluded, cells, Shape { preperiod, period, saltus }): (&[u64], &Cells, Shape),
+    heap: &BigUint,
+    target: &BigUint,
+    options: &mut Listed<'_>,
+) -> Result<()> {
+    let of_target_value = (0..preperiod + period).filter_map(|first| {
+        let value = BigUint::from(cells.get(first));
+        let (cycles, rest) = (value <= *target).then(|| (target - &value).div_rem(&saltus.into()))?;
+        (value == *target || first >= preperiod && rest == BigUint::ZERO).then(|| cycles * period + first)
+    });
+    let is_allowed = |left: &BigUint| {
+        left < heap && !u64::try_from(heap - left).is_ok_and(|taken| excluded.binary_search(&taken).is_ok())
+    };
+    of_target_value
+        .filter(is_allowed)
+        .try_for_each(|left| options.add(if left == BigUint::ZERO { vec![] } else { vec![left] }))
 }
 
 /// A heap's wanted options under a plain period. `options_of` lists those of a heap that is not huge, and may want an option
@@ -154,28 +126,6 @@ pub(crate) fn periodic_options(
         }
     }
     Ok(listed.found.into_iter().collect())
-}
-
-/// The distinct options found for one heap, which takes `bytes`.
-pub(super) struct Listed<'a> {
-    found: BTreeSet<Vec<BigUint>>,
-    pub(super) quota: &'a mut Quota,
-    bytes: usize,
-}
-
-impl<'a> Listed<'a> {
-    fn new(heap: &BigUint, quota: &'a mut Quota) -> Self {
-        Self { found: BTreeSet::new(), quota, bytes: heap.bits().div_ceil(8) as usize }
-    }
-
-    pub(super) fn add(&mut self, parts: Vec<BigUint>) -> Result<()> {
-        let count = parts.len();
-        if !self.quota.is_met() && self.found.insert(parts) {
-            self.quota.count(count, self.bytes)
-        } else {
-            Ok(())
-        }
-    }
 }
 
 /// Adds every option that shares `spare` periods among the parts from index `first` on.

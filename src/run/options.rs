@@ -5,12 +5,24 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::thread::available_parallelism;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::budget::Budget;
-use super::progress::Progress;
+
 use crate::error::{Error, Result};
 use crate::limits::THREADS;
+
+/// How far a call has got: in heaps for a table, positions for a map, rules for a sweep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// How many are finished, counting those that a table held before the call.
+    pub done: u64,
+    /// How many there will be at most, if that is known.
+    pub total: Option<u64>,
+    /// The time since the call began.
+    pub elapsed: Duration,
+}
 
 type Callback = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync;
 
@@ -31,6 +43,8 @@ type Callback = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync;
 pub struct Options {
     threads: usize,
     pub(crate) memory_limit: Option<u64>,
+    /// The bytes that the caller is about to allocate.
+    pub(crate) set_aside: u128,
     pub(super) on_progress: Option<Arc<Callback>>,
 }
 
@@ -55,6 +69,7 @@ impl Options {
     }
 
     /// The same options, less so many bytes that you are about to allocate yourself, say for a copy of the values.
+    /// A table of no more heaps than that then stores its values, since streaming would save little.
     ///
     /// ```
     /// use grundy::{GrundyTable, Nondivisor, Options};
@@ -70,7 +85,7 @@ impl Options {
     pub fn setting_aside(self, bytes: u128) -> Result<Self> {
         let mut budget = Budget::new(self.memory_limit, 0);
         budget.charge(bytes)?;
-        Ok(Self { memory_limit: budget.left(), ..self })
+        Ok(Self { memory_limit: budget.left(), set_aside: self.set_aside + bytes, ..self })
     }
 
     /// Calls `callback` on the calling thread, soon after the work starts and then some twenty times a second.

@@ -2,20 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::options::Options;
+use super::options::{Options, Progress};
 use crate::error::{Error, Result};
 
-/// How far a call has got: in heaps for a table, positions for a map, rules for a sweep.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// How many are finished, counting those that a table held before the call.
-    pub done: u64,
-    /// How many there will be at most, if that is known.
-    pub total: Option<u64>,
-    /// The time since the call began.
-    pub elapsed: Duration,
-}
+/// Is called every few milliseconds of long work. Its error ends the work.
+pub(crate) type Pause<'a> = dyn FnMut() -> Result<()> + 'a;
 
 /// Paces the progress callback through one call.
 pub(crate) struct Reporter<'a> {

@@ -11,16 +11,18 @@ mod serialized;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+#[cfg(doc)]
+use crate::error::Error;
+use crate::error::Result;
 use crate::game::{Game, Heap};
 use crate::games::Ruleset;
 use crate::misere::{Limits, Quotient, Record};
 
 use crate::period::report::PeriodReport;
 use crate::run::options::Options;
-use crate::stream::Stream;
+
 use crate::table::GrundyTable;
-use crate::values::{RareValues, Summary, Values};
+use crate::values::{RareValues, Summary};
 pub use family::Family;
 use in_order::Items;
 
@@ -36,7 +38,7 @@ pub struct SweepRecord {
     pub file: Option<PathBuf>,
     /// The totals of the values of the report's `heaps`.
     pub summary: Option<Summary>,
-    /// The rare heaps among those, as from [`Values::rare_values`].
+    /// The rare heaps among those, as from [`Values::rare_values`](crate::Values::rare_values).
     pub rare: Option<RareValues>,
     /// As from [`Ruleset::standard_form`].
     pub standard: Option<(Ruleset, u64)>,
@@ -66,7 +68,7 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    /// Runs each game, as a [`Stream`] does, until it proves a period or has `len` heaps.
+    /// Runs each game until it proves a period or has `len` heaps.
     pub fn new(family: Family, len: u64) -> Self {
         Self { family, len, outcomes: false }
     }
@@ -179,18 +181,14 @@ fn search(
     outcomes: bool,
     options: &Options,
 ) -> Result<(PeriodReport, Summary, Option<RareValues>)> {
-    let with_totals =
-        |values: Values<'_>, report: PeriodReport| (report, values.summary(), values.rare_values());
-    if outcomes {
-        let mut table = GrundyTable::empty(game);
-        table.grow_until_outcomes_periodic(len, options)?;
-        let report = table.outcome_report();
-        return Ok(with_totals(table.values_in(..report.heaps)?, report));
-    }
-    let mut stream = Stream::new(game);
-    stream.grow_until_periodic(len, options).map_err(Error::without_heap)?;
-    let report = stream.period_report(options)?;
-    // A course has its totals at hand, and past its proof it met no new value and no rare heap.
-    let heaps = if stream.course.is_some() { stream.len() } else { report.heaps };
-    Ok(with_totals(stream.values_in(..heaps)?, report))
+    let mut table = GrundyTable::empty(game);
+    let report = if outcomes {
+        table.search_outcome_period(len, options)?
+    } else {
+        table.search_period(len, options)?
+    };
+    // A stream has its totals at hand, and past its proof it met no new value and no rare heap.
+    let values =
+        table.values_in(..if table.store.course().is_some() { table.len() } else { report.heaps })?;
+    Ok((report, values.summary(), values.rare_values()))
 }

@@ -1,15 +1,24 @@
-//! Growing a table: the memory check, the engine, and the pauses to look for a proof.
+//! Storing values.
+//!
+//! ```text
+//! refuse a length that cannot fit, unless a proof may make it needless
+//! until the table has the length, or the proof that is its goal:
+//!     add values up to the next pause: copy them if a period is proved, and else run the engine
+//!     look for a proof
+//! save to the checkpoint
+//! ```
 
 use std::sync::{Arc, OnceLock};
 
 use super::GrundyTable;
 use crate::cells::Cells;
-use crate::engine::stream::course::Course;
-use crate::engine::{self, Engine, Job, generic};
+use crate::engine::job::Job;
+use crate::engine::state::EngineState;
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap, HeapConversion};
-use crate::period::Shape;
-use crate::period::proof::{self, Proof};
+use crate::period::theorem::Proof;
+use crate::period::{Shape, proof};
+use crate::replay::store::Store;
 use crate::run::budget::Budget;
 use crate::run::options::Options;
 use crate::run::progress::Reporter;
@@ -17,99 +26,66 @@ use crate::run::workers::Workers;
 
 /// The steps of work, a few seconds, for which a proof is sought if the table would not fit. They are counted and
 /// not timed, so that every machine refuses the same calls.
-const PATIENCE: u64 = 1 << 31;
+pub(super) const PATIENCE: u64 = 1 << 31;
 
 /// Values copied from a proved period between two looks at the clock.
 const COPIED_AT_ONCE: usize = 1 << 22;
 
 /// What ends the growth, if the length does not.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Goal {
+pub(super) enum Goal {
     Length,
     Period,
     OutcomePeriod,
 }
 
-pub(super) struct EngineState {
-    /// `None` for a caller's game.
-    tuned: Option<Box<dyn Engine>>,
-    /// The largest value, which is all that the generic engine keeps.
-    largest: usize,
-    /// The memory that the engine holds.
-    pub(super) bytes: u64,
-}
-
 impl<G: Game<Position: Heap>> GrundyTable<G> {
-    /// Extends the table to heaps `0..len`. It never shrinks.
+    /// Extends the table to heaps `0..len`, and stores each value, so that any is at hand at once. It never shrinks.
     ///
     /// # Errors
     /// - [`Error::OutOfMemory`], before the work starts if the table cannot fit even in the narrowest cells.
     /// - [`Error::MoveDoesNotShrink`] if a move leaves a heap that is no smaller.
     /// - [`Error::Cancelled`] if the progress callback asks for it.
     /// - [`Error::LimitExceeded`] if a heap does not fit the position type, or a value does not fit 32 bits.
+    /// - [`Error::BeyondSet`] past the start of an infinite set.
     /// - [`Error::InvalidArgument`] for over 4,096 threads.
     /// - [`Error::Io`] if the checkpoint cannot be written.
     pub fn grow(&mut self, len: u64, options: &Options) -> Result<()> {
-        self.grow_towards(Goal::Length, len, options).map(drop)
+        if len < self.len() { Ok(()) } else { self.store_towards(Goal::Length, len, options).map(drop) }
     }
 
-    /// Extends the table until it proves a period, plain or arithmetic, or has `len` heaps. Returns whether it
-    /// proves one. Either way, [`values_in`](Self::values_in) then answers for all of `0..len`.
-    ///
-    /// The table may end up somewhat longer than the proof needs. If `len` heaps would not fit in memory, a proof
-    /// is sought for a fixed amount of work, a few seconds at most, before the call is refused; to search for longer,
-    /// pass a `len` that fits.
-    ///
-    /// # Errors
-    /// As for [`grow`](Self::grow).
-    pub fn grow_until_periodic(&mut self, len: u64, options: &Options) -> Result<bool> {
-        self.grow_towards(Goal::Period, len, options).map(|proof| proof.is_some())
-    }
-
-    /// The same for the period of wins and losses, which may be proved far sooner than that of the values.
-    /// [`outcome_report`](Self::outcome_report) gives it.
-    ///
-    /// # Errors
-    /// As for [`grow`](Self::grow).
-    pub fn grow_until_outcomes_periodic(&mut self, len: u64, options: &Options) -> Result<bool> {
-        self.grow_towards(Goal::OutcomePeriod, len, options).map(|proof| proof.is_some())
-    }
-
-    /// Forgets the heaps from `len` on, so that the table answers as one of that length would. Its checkpoint, if it
-    /// has one, keeps them.
+    /// Forgets the heaps from `len` on, so that the table answers as one of that length would. Its checkpoint, if it has
+    /// one, keeps them. A table that streams cannot take its totals apart, so it forgets all heaps: grow it again.
     ///
     /// # Errors
     /// [`Error::OutOfMemory`] if a proof or a clone shares the values, and they cannot be copied.
     pub fn truncate(&mut self, len: u64) -> Result<()> {
         if len < self.len() {
-            unshared(&mut self.cells, &mut Budget::default())?.truncate(len as usize);
+            match &mut self.store {
+                Store::Stored(cells) => unshared(cells, &mut Budget::default())?.truncate(len as usize),
+                streamed => *streamed = Store::Stored(Arc::default()),
+            }
             (self.engine, self.proof) = (None, OnceLock::new());
         }
         Ok(())
     }
 
-    /// Lets go of all values, which a stream has taken over.
-    pub(crate) fn clear(&mut self) {
-        (self.cells, self.engine, self.proof) = (Arc::default(), None, OnceLock::new());
-    }
-
-    /// Holds the first `len` values of a stream, which are audited or proved, in place of its own.
-    pub(crate) fn fill_from(&mut self, course: &Course, len: usize, options: &Options) -> Result<()> {
-        let mut budget =
-            Budget::new(options.memory_limit, (course.trail.bytes() + course.trail.cursor_bytes()) as u64);
-        let mut reporter = Reporter::new(options, None);
-        let cells = course.trail.cells(len, &mut budget, &mut || reporter.report(course.len() as u64))?;
-        self.clear();
-        self.cells = Arc::new(cells);
+    /// Stores the first `len` values of a stream, in its place.
+    pub(super) fn stop_streaming(&mut self, len: usize, options: &Options) -> Result<()> {
+        if self.store.course().is_some() {
+            self.replace_store(Store::Stored(self.store.stored(len, options)?));
+        }
         Ok(())
     }
 
-    pub(crate) fn grow_towards(&mut self, goal: Goal, len: u64, options: &Options) -> Result<Option<Proof>> {
-        let threads = options.checked_threads()?;
+    /// Returns the proof that is the goal, if it was reached.
+    pub(super) fn store_towards(&mut self, goal: Goal, len: u64, options: &Options) -> Result<Option<Proof>> {
+        options.checked_threads()?;
+        self.stop_streaming(self.store.len(), options)?;
         let known = match goal {
             Goal::Length => None,
-            Goal::Period => self.proof(),
-            Goal::OutcomePeriod => self.outcome_proof(),
+            Goal::Period => self.argument(),
+            Goal::OutcomePeriod => self.outcome_argument(),
         };
         if known.is_some() || len <= self.len() {
             return Ok(known);
@@ -121,23 +97,31 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
                 limit: G::Position::LARGEST,
             });
         }
-        let mut state = self.engine.take().unwrap_or_else(|| match &self.spec {
-            Some(spec) => EngineState { tuned: Some(engine::select(spec)), largest: 0, bytes: 0 },
-            None => EngineState { tuned: None, largest: self.cells.largest() as usize, bytes: 0 },
-        });
-        let mut budget = Budget::new(options.memory_limit, self.cells.bytes() as u64 + state.bytes);
-        let outcome = self.run(goal, len, &mut state, &mut budget, threads, options);
-        // An engine has nothing left to do once a period is proved, and it did not see the copied values.
+        let mut budget = Budget::new(options.memory_limit, self.bytes());
+        let mut state =
+            self.engine.take().unwrap_or_else(|| EngineState::new(self.spec.as_ref(), self.store.cells()));
+        let outcome = self.run(goal, len, &mut state, &mut budget, options);
+        // An engine has nothing left to do once a period is proved, and it has not seen the copied values.
         let is_periodic = self.proof.get().is_some_and(Option::is_some);
         if !is_periodic && matches!(outcome, Ok(_) | Err(Error::Cancelled { .. })) {
-            state.bytes = budget.used().saturating_sub(self.cells.bytes() as u64);
+            state.bytes = budget.used().saturating_sub(self.store.bytes() as u64);
             self.engine = Some(state);
         }
-        // Failing to save is the worse news, unless the run failed for a reason of its own.
-        match (outcome, self.autosave.as_mut().map_or(Ok(()), |autosave| autosave.save(&self.cells))) {
+        self.saved_after(outcome)
+    }
+
+    /// Saves to the checkpoint. A failure to save is reported, unless the work has failed for a reason of its own.
+    pub(super) fn saved_after<T>(&mut self, outcome: Result<T>) -> Result<T> {
+        match (outcome, self.autosave.as_mut().map_or(Ok(()), |autosave| autosave.save(&self.store))) {
             (Ok(_) | Err(Error::Cancelled { .. }), Err(error)) => Err(error),
             (outcome, _) => outcome,
         }
+    }
+
+    /// Whether `len` stored values, with their engine, are within the budget.
+    fn admit(&self, len: u64, state: &EngineState, budget: &mut Budget) -> Result<()> {
+        let bits = state.tuned.as_ref().map_or(0, |engine| engine.bits_per_heap(len));
+        budget.admit(u128::from(len) * u128::from(bits).max(self.store.cells().least_bits()) / 8)
     }
 
     fn run(
@@ -146,61 +130,57 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
         len: u64,
         state: &mut EngineState,
         budget: &mut Budget,
-        threads: usize,
         options: &Options,
     ) -> Result<Option<Proof>> {
         let provable = self.spec.as_ref().filter(|spec| proof::is_provable(spec));
-        let bits = state.tuned.as_ref().map_or(0, |engine| engine.bits_per_heap(len));
-        let mut refusal =
-            budget.admit(u128::from(len) * u128::from(bits).max(self.cells.least_bits()) / 8).err();
-        if let Some(error) = refusal.take_if(|_| goal == Goal::Length || provable.is_none()) {
-            return Err(error);
-        }
-
+        let refusal = match self.admit(len, state, budget) {
+            Err(error) if goal == Goal::Length || provable.is_none() => return Err(error),
+            admitted => admitted.err(),
+        };
         // A proof stays good, but a search that failed must be made again at the new length.
         if self.proof.get().is_some_and(Option::is_none) {
             self.proof = OnceLock::new();
         }
-        let cells = unshared(&mut self.cells, budget)?;
+        let mut proved = self.proof.get().copied().flatten();
+        let Store::Stored(cells) = &mut self.store else { unreachable!("the table has stopped streaming") };
+        let cells = unshared(cells, budget)?;
+
         let mut reporter = Reporter::new(options, Some(len));
         let mut watcher = |done: usize, cells: &Cells| {
             reporter.report(done as u64)?;
             self.autosave
                 .as_mut()
                 .filter(|autosave| autosave.is_due())
-                .map_or(Ok(()), |autosave| autosave.save(cells))
+                .map_or(Ok(()), |autosave| autosave.save_cells(cells))
         };
-        // With helpers, the steps that an engine takes depend on the clock.
-        let mut workers = Workers::new(if refusal.is_some() { 1 } else { threads });
+        // With helpers, the steps that an engine takes depend on the clock, and so would the refusal.
+        let mut workers = Workers::new(if refusal.is_some() { 1 } else { options.checked_threads()? });
         let job = &mut Job::new(budget, &mut workers, &mut watcher);
         job.deadline = refusal.map(|error| (PATIENCE, error));
+
         let len = usize::try_from(len).unwrap_or(usize::MAX);
         while cells.len() < len {
             let stop = if provable.is_some() { next_pause(goal, cells.len()).min(len) } else { len };
             cells.reserve(if goal == Goal::Length { len } else { stop }, job.budget)?;
-            let proved = self.proof.get().copied().flatten();
-            match (proved, &mut state.tuned) {
-                (Some(proof), _) => {
+            match proved {
+                Some(proof) => {
                     repeat(cells, proof.shape, COPIED_AT_ONCE.min(stop - cells.len()), job.budget)?;
                     job.spend(COPIED_AT_ONCE, cells)?;
                 }
-                (None, Some(engine)) => engine.grow(cells, stop, job)?,
-                (None, None) => generic::grow(&self.game, cells, stop, &mut state.largest, job)?,
+                None => state.grow(&self.game, cells, stop, job)?,
             }
-            let Some(spec) = provable else { continue };
+            let Some(spec) = provable.filter(|_| goal != Goal::Length || stop < len) else { continue };
             let mut of_values = || {
-                proved.or_else(|| {
-                    proof::of_values(spec, cells, &self.verdict)
-                        .inspect(|&proof| self.proof = Some(proof).into())
-                })
+                proved = proved.or_else(|| proof::of_values(spec, cells, &self.verdict));
+                proved.inspect(|_| self.proof = proved.into())
             };
-            let reached = match goal {
-                Goal::Length => (stop < len).then(of_values).and(None),
-                Goal::Period => of_values(),
-                Goal::OutcomePeriod => proof::of_outcomes(spec, cells, of_values),
+            let found = if goal == Goal::OutcomePeriod {
+                proof::of_outcomes(spec, cells, of_values)
+            } else {
+                of_values()
             };
-            if reached.is_some() {
-                return Ok(reached);
+            if found.is_some() && goal != Goal::Length {
+                return Ok(found);
             }
         }
         Ok(None)

@@ -1,37 +1,51 @@
-//! The table of a heap game's values. Its children add growth, periods, moves and files.
+//! The one type for heap games.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `method` | Growing towards a period: when to store the values, and when to stream them |
+//! | `grow` | Storing values, by an engine |
+//! | `stream/` | Streaming values |
+//! | `periods`, `moves`, `zeros` | The questions |
+//! | `storage`, `autosave` | Checkpoints |
 
-pub(crate) mod check;
-pub(crate) mod expansion;
-pub(crate) mod grow;
+mod autosave;
+mod grow;
+mod method;
 mod moves;
 mod periods;
-pub(crate) mod proved;
 mod storage;
+pub(crate) mod stream;
+#[cfg(test)]
+mod tests;
+pub(crate) mod zeros;
 
 use std::fmt;
 use std::ops::RangeBounds;
 use std::sync::{Arc, OnceLock};
 
-use crate::cells::Cells;
-use crate::engine;
-use crate::error::{Error, Result};
-use crate::game::{Game, Heap, Seal};
-use crate::games::Nondivisor;
+use crate::engine::{self, state::EngineState};
+#[cfg(doc)]
+use crate::error::Error;
+use crate::error::{Result, VALUE_TOO_LARGE};
+use crate::game::{Game, Heap, Seal, spec_of};
 use crate::number::natural::Natural;
 use crate::number::nimber::Nimber;
 use crate::period::automaton::Memo;
-use crate::period::proof::Proof;
+use crate::period::theorem::Proof;
+use crate::play::{AnyHeap, Player};
+use crate::replay::store::Store;
+use crate::replay::tuning::Tuning;
 use crate::run::options::Options;
 use crate::spec::Spec;
 use crate::values::{Values, bounds};
 
-const VALUE_TOO_LARGE: Error = Error::LimitExceeded { what: "the value of a heap", limit: u64::MAX };
-
 /// The values of heaps 0, 1, 2, … of a game whose every move leaves smaller heaps.
 ///
-/// A built-in game runs on its tuned engine, and any other on the generic one. The values take one, two or four
-/// bytes each, as they need. After an error, a cancellation or a panic in your game, the table holds a correct
-/// prefix and can grow on.
+/// A built-in game runs on its tuned engine, and any other on the generic one. [`new`](Self::new) and [`grow`](Self::grow)
+/// store each value, in one, two or four bytes. [`grow_until_periodic`](Self::grow_until_periodic) *streams* where the game
+/// allows and the heaps are many. The table then takes some twenty megabytes at any length, and gives the same answers.
+///
+/// After an error, a cancellation or a panic in your game, the table holds a correct prefix and can grow on.
 ///
 /// ```
 /// use grundy::{GrundyTable, Nimber, Octal, Options};
@@ -46,15 +60,16 @@ const VALUE_TOO_LARGE: Error = Error::LimitExceeded { what: "the value of a heap
 /// ```
 pub struct GrundyTable<G> {
     game: G,
-    pub(crate) spec: Option<Spec>,
+    spec: Option<Spec>,
     /// Shared with the proofs that were handed out.
-    pub(crate) cells: Arc<Cells>,
+    pub(crate) store: Store,
     /// Taken out during growth, so that a failure or a panic drops it.
-    engine: Option<grow::EngineState>,
+    engine: Option<EngineState>,
     /// The search for a proof at the present length.
     proof: OnceLock<Option<Proof>>,
     verdict: Memo,
-    pub(crate) autosave: Option<storage::Autosave>,
+    autosave: Option<autosave::Autosave>,
+    tuning: Tuning,
 }
 
 impl<G: Game<Position: Heap>> GrundyTable<G> {
@@ -70,23 +85,16 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
 
     /// A table with no values yet.
     pub fn empty(game: G) -> Self {
-        let spec = game.spec(Seal);
-        let cells = engine::cells_for(spec.as_ref());
-        Self::from_parts(game, spec, Arc::new(cells))
+        let spec = spec_of(&game);
+        let store = Store::Stored(Arc::new(engine::cells_for(spec.as_ref())));
+        Self::from_parts(game, spec, store)
     }
 }
 
 impl<G> GrundyTable<G> {
-    fn from_parts(game: G, spec: Option<Spec>, cells: Arc<Cells>) -> Self {
-        Self {
-            game,
-            spec,
-            cells,
-            engine: None,
-            proof: OnceLock::new(),
-            verdict: Memo::default(),
-            autosave: None,
-        }
+    fn from_parts(game: G, spec: Option<Spec>, store: Store) -> Self {
+        let (proof, verdict, tuning) = (OnceLock::new(), Memo::default(), Tuning::default());
+        Self { game, spec, store, engine: None, proof, verdict, autosave: None, tuning }
     }
 
     /// The game.
@@ -94,24 +102,27 @@ impl<G> GrundyTable<G> {
         &self.game
     }
 
-    /// The number of heaps whose values are held.
+    /// The number of heaps whose values have been computed.
     pub fn len(&self) -> u64 {
-        self.cells.len() as u64
+        self.store.len() as u64
     }
 
-    /// Whether no value is held.
+    /// Whether no value has been computed.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
     /// The value of a heap, or `None` beyond the table.
+    ///
+    /// A table that streams makes the value again. That is quick for heaps in order, and can take a second for a heap far
+    /// from the last one.
     #[inline]
     pub fn get(&self, heap: u64) -> Option<Nimber> {
-        (heap < self.len()).then(|| Nimber(self.cells.get(heap as usize).into()))
+        (heap < self.len()).then(|| Nimber(self.store.get(heap as usize).into()))
     }
 
-    /// The value of any heap that the table can vouch for: one that it holds, any through a proved period, and one
-    /// with a closed form. For [`Nondivisor`] those are the odd heaps and the powers of two.
+    /// The value of a heap, given as a `u64` or a [`Natural`]: one that is computed, any through a proved period, and one
+    /// with a closed form. For [`Nondivisor`](crate::Nondivisor) those are the odd heaps and the powers of two.
     ///
     /// ```
     /// use grundy::{GrundyTable, Nimber, Nondivisor, Octal};
@@ -122,17 +133,18 @@ impl<G> GrundyTable<G> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::BeyondTable`] for any other heap, and [`Error::LimitExceeded`] for a value beyond `u64`.
-    pub fn value(&self, heap: u64) -> Result<Nimber> {
-        match self.get(heap).or_else(|| self.proof()?.shape.value(&self.cells, heap).map(Nimber)) {
-            Some(value) => Ok(value),
-            None => self.value_of_any(&heap.into())?.to_u64().map(Nimber).ok_or(VALUE_TOO_LARGE),
+    /// [`Error::BeyondTable`] for any other heap, and [`Error::LimitExceeded`] if a `u64` has a value beyond `u64`.
+    #[inline]
+    pub fn value<H: AnyHeap>(&self, heap: H) -> Result<H::Value> {
+        match heap.small(Seal).and_then(|heap| self.get(heap)) {
+            Some(value) => Ok(value.into()),
+            None => H::value(Natural(self.player(None).value(&heap.to_natural(Seal).0)?), Seal),
         }
     }
 
-    /// All the values held, from heap 0.
+    /// All the values that have been computed, from heap 0.
     pub fn values(&self) -> Values<'_> {
-        Values::new(&self.cells, None, self.spec.as_ref(), (0, self.len().into()))
+        Values::new(&self.store, None, self.spec.as_ref(), (0, self.len().into()))
     }
 
     /// The values of a range of heaps. It may go beyond the table if the table proves a period. An open range ends
@@ -143,53 +155,37 @@ impl<G> GrundyTable<G> {
     /// [`Error::LimitExceeded`] if it reaches a heap whose value is beyond `u64`.
     pub fn values_in(&self, heaps: impl RangeBounds<u64>) -> Result<Values<'_>> {
         let (start, end) = bounds(heaps, self.len().into());
-        let proof = if start < end { self.proof_to_reach((end - 1) as u64)? } else { None };
-        if proof.is_some_and(|proof| end > proof.shape.first_overflow(&self.cells)) {
+        let is_beyond = end > start.max(self.len().into());
+        let beyond = || self.player(None).beyond(&(end - 1).into());
+        let shape =
+            is_beyond.then(|| self.argument().map(|proof| proof.shape).ok_or_else(beyond)).transpose()?;
+        if shape.is_some_and(|shape| end > shape.first_overflow(self.store.cells())) {
             return Err(VALUE_TOO_LARGE);
         }
-        Ok(Values::new(&self.cells, proof.map(|proof| proof.shape), self.spec.as_ref(), (start, end)))
+        Ok(Values::new(&self.store, shape, self.spec.as_ref(), (start, end)))
     }
 
-    /// The heap, if it is in the table.
-    fn held(&self, heap: &Natural) -> Option<u64> {
-        heap.to_u64().filter(|&heap| heap < self.len())
-    }
-
-    fn value_of_any(&self, heap: &Natural) -> Result<Natural> {
-        let closed_form = || match self.spec {
-            Some(Spec::Nondivisor) => Nondivisor::closed_form(&heap.0).map(Natural),
-            _ => None,
-        };
-        let held = self.held(heap).map(|heap| u64::from(self.cells.get(heap as usize)).into());
-        held.or_else(|| Some(self.proved()?.value(heap)))
-            .or_else(closed_form)
-            .ok_or_else(|| self.beyond(heap))
-    }
-
-    fn beyond(&self, heap: &Natural) -> Error {
-        let heap = heap.to_u64().unwrap_or(u64::MAX);
-        let beyond_set = self.spec.as_ref().and_then(|spec| spec.admit(heap).err());
-        beyond_set.unwrap_or(Error::BeyondTable { heap, len: self.len() })
+    /// What answers for heaps up to `largest`, or of any size. A proof is sought only if they are beyond the table.
+    pub(crate) fn player(&self, largest: Option<u64>) -> Player<'_, G> {
+        let proof = largest.is_none_or(|largest| largest >= self.len()).then(|| self.argument()).flatten();
+        Player { game: &self.game, spec: self.spec.as_ref(), store: &self.store, proof }
     }
 
     /// The memory that the values and the engine hold.
     fn bytes(&self) -> u64 {
-        self.cells.bytes() as u64 + self.engine.as_ref().map_or(0, |state| state.bytes)
+        self.store.bytes() as u64 + self.engine.as_ref().map_or(0, |state| state.bytes)
     }
 
-    /// `None` if the heap is in the table.
-    fn proof_to_reach(&self, heap: u64) -> Result<Option<Proof>> {
-        if heap < self.len() {
-            return Ok(None);
-        }
-        self.proof().map(Some).ok_or_else(|| self.beyond(&heap.into()))
+    /// Takes other values, or the same ones in another form.
+    fn replace_store(&mut self, store: Store) {
+        (self.store, self.engine, self.proof) = (store, None, OnceLock::new());
     }
 }
 
 /// A clone shares the values until either table grows. It does not save to the original's checkpoint.
 impl<G: Clone> Clone for GrundyTable<G> {
     fn clone(&self) -> Self {
-        Self::from_parts(self.game.clone(), self.spec.clone(), self.cells.clone())
+        Self::from_parts(self.game.clone(), self.spec.clone(), self.store.clone())
     }
 }
 

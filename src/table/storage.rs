@@ -3,17 +3,20 @@
 use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::GrundyTable;
+use super::autosave::Autosave;
 use crate::cells::Cells;
+use crate::engine::codes::places::Places;
 use crate::engine::generic;
-use crate::engine::stream::course::Course;
-use crate::error::{CheckpointFault, Result};
+use crate::error::{CheckpointFault, Error, Result};
 use crate::formats::checkpoint::{Access, Checkpoint, Identity};
 use crate::formats::course;
 use crate::game::{Game, Heap};
 use crate::games::spelling::set;
+
+use crate::replay::store::Store;
 use crate::run::budget::Budget;
 use crate::run::options::Options;
 use crate::run::progress::Reporter;
@@ -24,31 +27,8 @@ const FIRST_CHECKED: usize = 1 << 10;
 const SPREAD_CHECKED: usize = 1 << 8;
 const LAST_CHECKED: usize = 1 << 6;
 
-/// The checkpoint that a table saves to as it grows.
-pub(crate) struct Autosave {
-    file: Checkpoint,
-    interval: Duration,
-    saved: Instant,
-}
-
-impl Autosave {
-    pub(crate) fn save(&mut self, cells: &Cells) -> Result<()> {
-        let outcome = self.file.append(cells);
-        self.saved = Instant::now();
-        outcome
-    }
-
-    /// The seed of the course is in the file already, since it was a table first.
-    pub(crate) fn save_course(&mut self, course: &Course) -> Result<()> {
-        let outcome = self.file.write_state(course.len() as u64, || course::to_bytes(course));
-        self.saved = Instant::now();
-        outcome
-    }
-
-    pub(crate) fn is_due(&self) -> bool {
-        self.saved.elapsed() >= self.interval
-    }
-}
+/// What a stored value takes with its engine, if the values are below 2^16.
+const BYTES_PER_HEAP: u64 = 4;
 
 /// A checkpoint names its game by what `Display` prints. For a game of your own, over a thousand of its values are also
 /// computed again on loading, and the file is refused if one differs. A file that is refused is left untouched.
@@ -69,61 +49,54 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Checkpoint`](crate::Error::Checkpoint) if the file exists and is anything else, is damaged or is in
-    /// use, and [`Error::Io`](crate::Error::Io).
+    /// [`Error::Checkpoint`] if the file exists and is anything else, is damaged or is in
+    /// use, and [`Error::Io`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        if self.autosave.as_ref().is_some_and(|autosave| autosave.file.holds(path.as_ref(), &self.cells)) {
+        if self.autosave.as_ref().is_some_and(|autosave| autosave.file.holds(path.as_ref(), self.len())) {
             return Ok(());
         }
         let mut file = Checkpoint::open(path.as_ref(), &self.identity(), Access::Write)?;
+        let cells = self.store.cells();
         file.read(|first, values| {
-            let mut shared = (first..self.cells.len()).zip(values);
-            let agree = shared.all(|(heap, &value)| self.cells.get(heap) == value);
+            let mut shared = (first..cells.len()).zip(values);
+            let agree = shared.all(|(heap, &value)| cells.get(heap) == value);
             Ok(agree
                 .then_some(())
                 .ok_or_else(|| CheckpointFault::OtherGame(format!("also called {}", self.game))))
         })?;
-        file.append(&self.cells)
+        Autosave::new(file, Duration::MAX).save(&self.store)
     }
 
-    /// Reads a checkpoint of this game. The values in a [stream](crate::stream::Stream)'s are made again, and stored.
+    /// Reads a checkpoint of this game.  If the table that wrote it streamed, so does this one.
     ///
     /// # Errors
-    /// [`Error::Checkpoint`](crate::Error::Checkpoint) if the file is damaged, another game's, a newer version's or
-    /// in use; [`Error::Io`](crate::Error::Io); and the errors of `options`.
+    /// [`Error::Checkpoint`] if the file is damaged, another game's, a newer version's or
+    /// in use; [`Error::Io`]; and the errors of `options`.
     pub fn load(game: G, path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        let (table, course, _) = Self::open(game, path.as_ref(), Access::Read, None, options)?;
-        table.with_values_of(course, options)
+        Ok(Self::empty(game).open(path.as_ref(), Access::Read, u64::MAX, options)?.0)
     }
 
     /// Reads a checkpoint, or starts one if the file is missing or empty, and keeps it
     /// [locked](Self::has_locked_checkpoint) until the table is dropped. From then on the table saves its new values every `interval` while it grows, and whenever growth
     /// ends, fails or is cancelled.
     ///
+    /// If the stored values of a game that can stream would not fit in memory, only the first are read.
+    ///
     /// # Errors
     /// As for [`load`](Self::load).
     pub fn resume(game: G, path: impl AsRef<Path>, interval: Duration, options: &Options) -> Result<Self> {
-        let (table, course) = Self::resume_with_course(game, path.as_ref(), interval, None, options)?;
-        table.with_values_of(course, options)
-    }
-
-    /// The same, but a stream's values stay in its course. Of a table's, no more than `most` are read.
-    pub(crate) fn resume_with_course(
-        game: G,
-        path: &Path,
-        interval: Duration,
-        most: Option<u64>,
-        options: &Options,
-    ) -> Result<(Self, Option<Course>)> {
-        let (table, course, file) = Self::open(game, path, Access::Write, most, options)?;
-        Ok((Self { autosave: Some(Autosave { file, interval, saved: Instant::now() }), ..table }, course))
-    }
-
-    fn with_values_of(mut self, course: Option<Course>, options: &Options) -> Result<Self> {
-        if let Some(course) = course {
-            self.fill_from(&course, course.len(), options)?;
-        }
-        Ok(self)
+        let (table, path) = (Self::empty(game), path.as_ref());
+        let bytes = u128::from(path.metadata().map_or(0, |metadata| metadata.len()) * BYTES_PER_HEAP);
+        let most = match Budget::new(options.memory_limit, 0).admit(bytes) {
+            Err(Error::OutOfMemory { limit: Some(limit), .. })
+                if table.spec.as_ref().and_then(Places::of).is_some() =>
+            {
+                limit / BYTES_PER_HEAP
+            }
+            _ => u64::MAX,
+        };
+        let (table, file) = table.open(path, Access::Write, most, options)?;
+        Ok(Self { autosave: Some(Autosave::new(file, interval)), ..table })
     }
 
     /// Whether the table saves to a checkpoint that it holds a lock on. On a file system without locks, such as Lustre,
@@ -141,30 +114,25 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
         Identity { rule, is_built_in: self.spec.is_some() }
     }
 
-    /// The table that a file holds or, with an empty table, the course of its stream.
-    fn open(
-        game: G,
-        path: &Path,
-        access: Access,
-        most: Option<u64>,
-        options: &Options,
-    ) -> Result<(Self, Option<Course>, Checkpoint)> {
-        let table = Self::empty(game);
-        let mut file = Checkpoint::open(path, &table.identity(), access)?;
-        let known = table.spec.as_ref().map_or(u64::MAX, Spec::last_heap).saturating_add(1);
-        let is_start = matches!(table.spec, Some(Spec::Subtraction(Set::Start(..))));
+    /// Fills an empty table from a file, with at most `most` stored values.
+    fn open(self, path: &Path, access: Access, most: u64, options: &Options) -> Result<(Self, Checkpoint)> {
+        let mut file = Checkpoint::open(path, &self.identity(), access)?;
+        // The start of a set shares its file with the finite set, which may have gone further.
+        let known = self.spec.as_ref().map_or(u64::MAX, Spec::last_heap).saturating_add(1);
+        let is_start = matches!(self.spec, Some(Spec::Subtraction(Set::Start(..))));
         let state = file.read_state(&mut Budget::new(options.memory_limit, 0))?.filter(|_| !is_start);
-        let most = state.as_deref().map(course::seed_len).or(most).unwrap_or(known);
-        let cells = table.read_cells(&mut file, most.try_into().unwrap_or(usize::MAX), options)?;
-        let Some(state) = state else {
-            if !table.gives(&cells, options)? {
-                return Err(file.refuse(CheckpointFault::OtherGame(format!("also called {}", table.game))));
+        let most = state.as_deref().map_or(most.min(known), course::opening_len);
+        let cells = self.read_cells(&mut file, most.try_into().unwrap_or(usize::MAX), options)?;
+        let store = match state {
+            Some(state) => {
+                let course = self.spec.as_ref().and_then(|spec| course::from_bytes(&state, spec, cells));
+                let fault = CheckpointFault::Damaged("its stream is not one that the game can have");
+                Store::streamed(course.ok_or_else(|| file.refuse(fault))?)
             }
-            return Ok((Self { cells: Arc::new(cells), ..table }, None, file));
+            None if self.gives(&cells, options)? => Store::Stored(Arc::new(cells)),
+            None => return Err(file.refuse(CheckpointFault::OtherGame(format!("also called {}", self.game)))),
         };
-        let course = table.spec.as_ref().and_then(|spec| course::from_bytes(&state, spec, cells));
-        let fault = CheckpointFault::Damaged("its stream is not one that the game can have");
-        Ok((table, Some(course.ok_or_else(|| file.refuse(fault))?), file))
+        Ok((Self { store, ..self }, file))
     }
 
     /// Whether the rules give these values. Only its name ties a caller's game to a file, and its rules may have changed.
@@ -192,7 +160,7 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
 
     /// The file's first `most` values. All its blocks are checked.
     fn read_cells(&self, file: &mut Checkpoint, most: usize, options: &Options) -> Result<Cells> {
-        let mut cells = self.cells.empty_like();
+        let mut cells = self.store.cells().empty_like();
         let mut budget = Budget::new(options.memory_limit, 0);
         let mut reporter = Reporter::new(options, Some(file.heaps()));
         // Moves that are given by their values can make a mex of any size.

@@ -2,7 +2,7 @@
 
 use std::num::NonZero;
 
-use super::Values;
+use super::range::Values;
 use crate::cells::census::{Census, Occurrences};
 use crate::cells::rarity::Tally;
 use crate::cells::with_cells;
@@ -193,7 +193,7 @@ impl Values<'_> {
 
     #[inline]
     fn each_recurrence(&self, mut visit: impl FnMut(Recurrence)) {
-        let opening = self.opening();
+        let outline = self.outline();
         let once =
             |heap: u64, value: u64| Recurrence { heap, value, count: 1, last_heap: heap, last_value: value };
         if let Some(course) = self.counted_course() {
@@ -204,26 +204,26 @@ impl Values<'_> {
             }
         } else if self.replay.is_some() {
             self.clone()
-                .truncated(opening.head)
+                .truncated(outline.head)
                 .with_heaps()
                 .for_each(|(heap, value)| visit(once(heap, value.0)));
         } else {
-            with_cells!(self.cells, value_of => for index in 0..opening.head as u64 {
+            with_cells!(self.cells, value_of => for index in 0..outline.head as u64 {
                 let heap = self.next + index * self.step;
                 visit(once(heap, value_of(heap as usize).into()));
             });
         }
         let cycle = self.first_cycle().with_heaps();
-        let (full_cycles, extra) = num_integer::div_rem(self.remaining - opening.head, opening.cycle.max(1));
+        let (full_cycles, extra) = num_integer::div_rem(self.remaining - outline.head, outline.cycle.max(1));
         for (index, (heap, Nimber(value))) in (0..).zip(cycle) {
             let repeats = full_cycles - u128::from(index >= extra);
-            let last_heap = heap + (repeats * opening.cycle * u128::from(self.step)) as u64;
+            let last_heap = heap + (repeats * outline.cycle * u128::from(self.step)) as u64;
             visit(Recurrence {
                 heap,
                 value,
                 count: repeats + 1,
                 last_heap,
-                last_value: value + (repeats * opening.rise) as u64,
+                last_value: value + (repeats * outline.rise) as u64,
             });
         }
     }

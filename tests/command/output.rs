@@ -77,7 +77,7 @@ fn a_users_text_stays_text_in_csv_and_json() {
     fs::write(shell.path("rules"), "=cmd|\"x\",1\n0.77\n").unwrap();
     let csv = shell.stdout("grundy sweep @rules --to 999 --format csv");
     assert!(csv.lines().nth(1).unwrap().starts_with(r#""'=cmd|""x"",1",error,"#), "{csv}");
-    assert!(csv.lines().nth(2).unwrap().starts_with(r#""0.77",proved,71,12,"#), "{csv}");
+    assert!(csv.lines().nth(2).unwrap().starts_with("0.77,proved,71,12,"), "{csv}");
     assert_eq!(shell.json("grundy sweep @rules --to 999 --shard 1/2; true")["rule"], "=cmd|\"x\",1");
 }
 
@@ -240,6 +240,6 @@ fn a_misere_move_falls_back_on_a_search_and_says_when_neither_reaches() {
     assert!(
         shell
             .stdout("echo =bad | grundy sweep @- --to 9 --misere --format csv; true")
-            .contains("\n\"'=bad\",error,,,,,,,\"")
+            .contains("\n'=bad,error,,,,,,,\"")
     );
 }

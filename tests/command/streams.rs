@@ -17,7 +17,11 @@ fn each_subcommand_answers_where_no_table_fits() {
         let run = |call: &str| {
             format!("grundy {call} {LIMIT}").replace("RULE", rule).replace("LAST", &LAST.to_string())
         };
-        shell.fails(&run("move RULE LAST"), 1, "needs");
+        shell.fails(&run("period RULE --outcomes --to LAST"), 1, "needs");
+        let answer = shell.json(&run("move RULE LAST 5 --json"));
+        let mut after: Vec<u64> = serde_json::from_value(answer["moves"][0]["to"].clone()).unwrap();
+        after.push(if answer["moves"][0]["index"] == 0 { 5 } else { LAST });
+        assert_eq!(table.value_of_sum(&after).unwrap().0, 0);
 
         let (stats, summary) =
             (shell.json(&run("stats RULE --to LAST --json --histogram")), table.values().summary());
@@ -55,7 +59,9 @@ fn each_subcommand_answers_where_no_table_fits() {
 fn a_run_that_outgrows_its_memory_says_where_and_keeps_what_came_before() {
     let shell = Shell::new();
     let stats = "grundy stats 0.5242 --to 7e6 --json";
-    shell.fails(&format!("{stats} --memory-limit 12MB --checkpoint run"), 1, "heap 719259 is rare");
-    shell.fails("grundy value 0.5242 719258 --checkpoint run", 0, "resuming with");
+    let failed = shell.run(&format!("{stats} --memory-limit 8MB --checkpoint run")).code(1);
+    let message = String::from_utf8_lossy(&failed.get_output().stderr);
+    let reached = message.split("in the first ").nth(1).unwrap().split(' ').next().unwrap();
+    shell.fails("grundy value 0.5242 719258 --checkpoint run", 0, &format!("resuming with {reached} heaps"));
     assert_eq!(shell.stdout(&format!("{stats} --checkpoint run")), shell.stdout(stats));
 }

@@ -1,6 +1,6 @@
 //! Proofs for hexadecimal and repeating codes, and what follows from them.
 
-use grundy::{Error, Finding, Natural, Nimber, Options, ProvedArithmeticPeriod, ProvedPeriod, Theorem};
+use grundy::{Error, Finding, Natural, Nimber, Options, ProvedPeriod, Theorem};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -16,7 +16,7 @@ fn published_arithmetic_periods_are_proved() {
         ("0.F8", (7, 6, 4)),
         ("Lasker's Nim", (1, 4, 4)),
     ] {
-        let proof = ProvedArithmeticPeriod::find(game(rule), 2_000).unwrap().unwrap();
+        let proof = ProvedPeriod::find(game(rule), 2_000).unwrap().unwrap();
         assert_eq!(
             ((proof.preperiod(), proof.period(), proof.saltus()), proof.theorem()),
             (pattern, Theorem::Automaton)
@@ -51,7 +51,7 @@ fn a_pattern_too_large_for_the_automaton_is_observed_and_says_why() {
         matches!(report.finding, Finding::Observed(_)) && report.gave_up && report.refuted.is_none(),
         "{report:?}"
     );
-    assert!(table.observed_arithmetic_period().is_some() && table.proved_arithmetic_period().is_none());
+    assert!(table.observed_arithmetic_period().is_some() && table.proof().is_none());
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn a_value_beyond_u64_is_an_error_or_a_natural() {
     // Lasker's formula: a heap 4k + 3 has the value 4k + 4, and the other way round.
     let lasker = table("Lasker's Nim", 20);
     assert_eq!(lasker.value(1_000_000_000_000_000_000).unwrap(), Nimber(999_999_999_999_999_999));
-    assert_eq!(lasker.large_value(&[u64::MAX.into()]).unwrap(), "2^64".parse().unwrap());
+    assert_eq!(lasker.value(Natural::from(u64::MAX)).unwrap(), "2^64".parse::<Natural>().unwrap());
     assert!(matches!(lasker.value(u64::MAX), Err(Error::LimitExceeded { .. })));
     assert!(matches!(lasker.values_in(..=u64::MAX), Err(Error::LimitExceeded { .. })));
     assert_eq!(lasker.values_in(..u64::MAX).unwrap().summary().max, Nimber(u64::MAX - 1));
@@ -68,9 +68,10 @@ fn a_value_beyond_u64_is_an_error_or_a_natural() {
         lasker.winning_move(&[u64::MAX, 6]).unwrap().map(|found| lasker.value_of_sum(&found.to).unwrap()),
         Some(Nimber(6))
     );
-    let proof = lasker.proved_arithmetic_period().unwrap();
-    assert_eq!(proof.values_in(u64::MAX - 2..).count(), 2);
-    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| proof.value(u64::MAX))).is_err());
+    let proof = lasker.proof().unwrap();
+    assert_eq!(proof.values_in(u64::MAX - 2..).unwrap().count(), 2);
+    assert_eq!(proof.value(u64::MAX), "2^64".parse::<Natural>().unwrap());
+    assert!(matches!(proof.values_in(..=u64::MAX), Err(Error::LimitExceeded { .. })));
 }
 
 const CODES: &str = "0\\.[0-9A-F]{1,2}[89A-F]?|[04]\\.[0-7]{0,2}\\[[0-7]{1,3}\\]|0\\.[0-7]?\\[[0-9A-F]0?\\]|0\\.[1-7][G-V]|\
@@ -111,11 +112,11 @@ fn a_huge_heap_has_a_legal_winning_move() {
     check(200, 80, (CODES, 20..300_u32, 0..99_u64), |(rule, exponent, small)| {
         let Some(table) = proved(&rule, 200) else { return Ok(false) };
         let sum: [Natural; 2] = [format!("7^{exponent}").parse()?, small.into()];
-        let Some(found) = table.large_winning_move(&sum)? else {
-            prop_assert_eq!(table.large_value(&sum)?, 0.into());
+        let Some(found) = table.winning_move(&sum)? else {
+            prop_assert_eq!(table.value_of_sum(&sum)?, Nimber::ZERO);
             return Ok(false);
         };
-        prop_assert_eq!(table.large_value(&found.apply(&sum))?, 0.into());
+        prop_assert_eq!(table.value_of_sum(&found.apply(&sum))?, Nimber::ZERO);
         // The digits repeat every six places, so a small heap has a move of this shape too.
         let big = |heap: &Natural| heap.to_string().parse::<num_bigint::BigUint>().unwrap();
         let taken = big(&found.from) - found.to.iter().map(big).sum::<num_bigint::BigUint>();
@@ -132,7 +133,7 @@ fn a_huge_heap_has_a_legal_winning_move() {
 fn countless_moves_are_refused() {
     let sum: [Natural; 2] = ["1e1000".parse().unwrap(), "3^1500".parse().unwrap()];
     for rule in ["0.3F", "4.6[53]"] {
-        let outcome = proved(rule, 500).unwrap().large_winning_moves(&sum, &Options::new());
+        let outcome = proved(rule, 500).unwrap().winning_moves_within(&sum, &Options::new());
         assert!(matches!(outcome, Err(Error::LimitExceeded { .. })), "{rule}");
     }
 }

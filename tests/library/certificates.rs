@@ -2,17 +2,20 @@
 
 use std::fs;
 
-use grundy::stream::{self, Certificate};
 use grundy::{Error, Options, ProvedPeriod, Theorem};
 use grundy_verify::Selection;
 use serde_json::{Value, json};
 
 use super::*;
 
-fn loaded(fields: &Value) -> grundy::Result<Certificate> {
+fn loaded(fields: &Value) -> grundy::Result<ProvedPeriod> {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, fields.to_string()).unwrap();
-    Certificate::load(&file, &Options::new())
+    ProvedPeriod::load(&file, &Options::new())
+}
+
+fn file(proof: &ProvedPeriod) -> Value {
+    json!(proof.certificate(&Options::new()).unwrap())
 }
 
 fn checked(fields: &Value) -> Result<bool, grundy_verify::Error> {
@@ -26,14 +29,14 @@ fn a_true_certificate_is_accepted_by_both_and_an_altered_one_by_neither() {
         40,
         (proptest::prop_oneof![4 => PROVABLE, 1 => "sub:[1-4],[5-9]/seed:[0-2](,[0-2]){0,4}"], 0..4_usize),
         |(rule, change)| {
-            let Some(certificate) = stream::prove(game(&rule), 3_000, &Options::new()).unwrap() else {
+            let Some(proof) = ProvedPeriod::find(game(&rule), 3_000)?.filter(|proof| proof.saltus() == 0)
+            else {
                 return Ok(false);
             };
-            let (mut fields, preperiod, period) =
-                (json!(certificate), certificate.preperiod(), certificate.period());
-            assert_eq!(certificate.rule(), &game(&rule));
+            let (mut fields, preperiod, period) = (file(&proof), proof.preperiod(), proof.period());
+            assert_eq!(proof.rule(), &game(&rule));
             assert_eq!(checked(&fields), Ok(true), "{fields}");
-            assert_eq!(json!(loaded(&fields).unwrap()), fields);
+            assert_eq!(file(&loaded(&fields).unwrap()), fields);
 
             let changes = [
                 ("period", 2 * period),
@@ -53,27 +56,58 @@ fn version_1() -> Value {
     serde_json::from_slice(&fs::read(sample("certificate-1.json")).unwrap()).unwrap()
 }
 
-#[test]
-fn the_version_1_file_opens_for_good() {
-    let certificate = Certificate::load(sample("certificate-1.json"), &Options::new()).unwrap();
-    assert_eq!((certificate.rule(), certificate.theorem()), (&game("0.354"), Theorem::SparseSpace));
-    let proved = ProvedPeriod::find(game("0.354"), 1 << 25).unwrap().unwrap();
-    assert_eq!((certificate.preperiod(), certificate.period()), (proved.preperiod(), proved.period()));
-    for heap in (0..64).map(|bits| u64::MAX >> bits) {
-        assert_eq!(certificate.value(heap).unwrap(), proved.value(heap));
-    }
-    assert_eq!(checked(&version_1()), Ok(true));
+/// The same, as it is written now.
+fn with_digest() -> Value {
+    serde_json::from_slice(&fs::read(sample("certificate-1-digest.json")).unwrap()).unwrap()
 }
 
 #[test]
-fn a_value_is_not_taken_from_a_waypoint_that_the_rule_does_not_lead_to() {
-    let mut fields = version_1();
-    let mut false_one = fields["waypoints"][0].clone();
-    false_one["heap"] = 4_000_000.into();
-    fields["waypoints"].as_array_mut().unwrap().insert(0, false_one);
-    let message = loaded(&fields).unwrap().value(5_000_000).unwrap_err().to_string();
-    assert!(message.contains("does not lead to its waypoint"), "{message}");
-    assert!(matches!(checked(&fields), Err(grundy_verify::Error::Rejected(_))));
+fn the_version_1_files_open_for_good() {
+    let table = table("0.354", 10_100_000);
+    for fields in [version_1(), with_digest()] {
+        let proof = loaded(&fields).unwrap();
+        assert_eq!((proof.rule(), proof.theorem()), (&game("0.354"), Theorem::SparseSpace));
+        assert_eq!((proof.preperiod(), proof.period()), (10_061_916, 1_180));
+        for heap in (0..24).map(|bits| 10_099_999 >> bits) {
+            assert_eq!(proof.value(heap), table.get(heap).unwrap());
+        }
+        assert_eq!(file(&proof), with_digest());
+    }
+    assert_eq!(checked(&with_digest()), Ok(true));
+}
+
+#[test]
+fn only_a_file_with_our_digest_is_believed() {
+    let is_checked_in_full = |name: &str| {
+        let options = Options::new().on_progress(|progress| match progress.total {
+            Some(10_000_000..) => std::ops::ControlFlow::Break(()),
+            _ => std::ops::ControlFlow::Continue(()),
+        });
+        matches!(ProvedPeriod::load(sample(name), &options), Err(Error::Cancelled { .. }))
+    };
+    assert_eq!(["certificate-1.json", "certificate-1-digest.json"].map(is_checked_in_full), [true, false]);
+}
+
+#[test]
+fn a_file_that_was_altered_but_still_closes_a_cycle_is_refused() {
+    let shifted = |fields: &mut Value| {
+        for field in ["/preperiod", "/waypoints/0/heap"] {
+            let number = fields.pointer_mut(field).unwrap();
+            *number = (number.as_u64().unwrap() + 1).into();
+        }
+    };
+    let with_false_waypoint = |fields: &mut Value| {
+        let mut false_one = fields["waypoints"][0].clone();
+        false_one["heap"] = 4_000_000.into();
+        fields["waypoints"].as_array_mut().unwrap().insert(0, false_one);
+    };
+    for (mut fields, alter) in
+        [(with_digest(), &shifted as &dyn Fn(&mut Value)), (version_1(), &with_false_waypoint)]
+    {
+        alter(&mut fields);
+        let message = loaded(&fields).unwrap_err().to_string();
+        assert!(message.contains("the certificate is false"), "{message}");
+    }
 }
 
 #[test]

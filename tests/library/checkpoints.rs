@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use grundy::stream::Stream;
 use grundy::{CheckpointFault, Error, Options};
 use tempfile::TempDir;
 
@@ -70,7 +69,7 @@ fn the_version_2_file_opens_for_good() {
     let expected = table("0.454", 2_300_000);
     assert!(load("0.454", &path).unwrap().values().eq(expected.values_in(..=2_200_000).unwrap()));
 
-    let mut stream = Stream::resume(game("0.454"), &path, Duration::MAX, &Options::new()).unwrap();
+    let mut stream = GrundyTable::resume(game("0.454"), &path, Duration::MAX, &Options::new()).unwrap();
     assert_eq!(stream.len(), 2_200_001);
     stream.grow_until_periodic(2_300_000, &Options::new()).unwrap();
     assert!(stream.values().eq(expected.values()));
@@ -83,7 +82,7 @@ fn a_stream_goes_on_from_a_tables_file_even_if_that_does_not_fit() {
     for options in [Options::new(), Options::new().memory_limit(4 << 20)] {
         let (_folder, path) = scratch();
         table("0.104", 1_500_000).save(&path).unwrap();
-        let resume = || Stream::resume(game("0.104"), &path, Duration::ZERO, &options).unwrap();
+        let resume = || GrundyTable::resume(game("0.104"), &path, Duration::ZERO, &options).unwrap();
         resume().grow_until_periodic(4_000_000, &options).unwrap();
         assert_eq!(fs::read(&path).unwrap()[8], 2);
         assert!(resume().values().eq(expected.values()));
@@ -94,7 +93,7 @@ fn a_stream_goes_on_from_a_tables_file_even_if_that_does_not_fit() {
 #[test]
 fn damage_to_a_streams_state_is_refused_and_forgery_is_no_panic() {
     let ((_folder, path), whole) = (scratch(), fs::read(sample("version-2.grundy")).unwrap());
-    let resume = || Stream::resume(game("0.454"), &path, Duration::MAX, &Options::new());
+    let resume = || GrundyTable::resume(game("0.454"), &path, Duration::MAX, &Options::new());
     let trailer = whole.len() - 20;
     let start = trailer - u64::from_le_bytes(whole[trailer + 8..][..8].try_into().unwrap()) as usize;
     let places =

@@ -99,7 +99,7 @@ fn members_near_the_end_of_u64_do_not_wrap() {
     assert_eq!(numbers(&table(&format!("sub:1,{huge}"), 2_000)), by_definition("sub:1", 2_000));
     assert_eq!(numbers(&table(&format!("allbut:{huge}"), 2_000)), by_definition("nim", 2_000));
     assert!(table(&format!("sub:1,{huge}"), 2_000).proved_period().is_none());
-    assert!(table(&format!("allbut:{huge}"), 2_000).proved_arithmetic_period().is_none());
+    assert!(table(&format!("allbut:{huge}"), 2_000).proof().is_none());
 }
 
 #[test]

@@ -292,15 +292,14 @@ fn wins_and_losses_are_compared_as_such() {
 }
 
 #[test]
-fn an_alignment_is_suggested_from_the_values_at_hand() {
+fn an_alignment_is_found_and_differences_are_counted() {
     let mut file = Vec::new();
     write_bfile(&mut file, by_definition("0.6", 400).into_iter().skip(3).step_by(2), 0).unwrap();
     let (terms, fitting) = (read(file).unwrap(), Alignment::new(NonZero::new(2).unwrap(), 3));
-    let suggestions = [30, 100, 400].map(|len| terms.suggest_alignment(&table("0.6", len)));
-    assert_eq!(suggestions, [None, Some((fitting, 49)), Some((fitting, 199))]);
-    assert!(
-        terms.differences(&mut table("0.6", 0), Alignment::default(), &Options::new()).unwrap().count() > 150
-    );
+    let (mut table, options) = (table("0.6", 0), Options::new());
+    assert_eq!(terms.find_alignment(&mut table, &options).unwrap(), Some(fitting));
+    assert_eq!(terms.count_differences(&mut table, fitting, &options).unwrap(), 0);
+    assert!(terms.count_differences(&mut table, Alignment::default(), &options).unwrap() > 150);
 }
 
 #[test]

@@ -61,6 +61,10 @@ fn numbers<G>(table: &GrundyTable<G>) -> Vec<u64> {
     table.values().map(u64::from).collect()
 }
 
+fn outcome_report(table: &GrundyTable<Ruleset>) -> grundy::PeriodReport {
+    table.clone().search_outcome_period(table.len(), &grundy::Options::new()).unwrap()
+}
+
 fn by_definition(rule: &str, len: u64) -> Vec<u64> {
     numbers(&GrundyTable::new(Plain(game(rule)), len).unwrap())
 }

@@ -313,14 +313,9 @@ fn a_solved_game_has_moves_for_heaps_of_any_size() {
     let kayles = quotient("0.77", 1_000);
     for small in 0..40 {
         let sum: [Natural; 2] = ["7^300".parse().unwrap(), small.into()];
-        let after = kayles
-            .large_winning_move(&sum)
-            .unwrap()
-            .map(|found| kayles.large_outcome(&found.apply(&sum)).unwrap());
-        assert_eq!(
-            after,
-            (kayles.large_outcome(&sum).unwrap() == Outcome::Next).then_some(Outcome::Previous)
-        );
+        let after =
+            kayles.winning_move(&sum).unwrap().map(|found| kayles.outcome(&found.apply(&sum)).unwrap());
+        assert_eq!(after, (kayles.outcome(&sum).unwrap() == Outcome::Next).then_some(Outcome::Previous));
     }
     assert!(matches!(kayles.winning_moves(&[u64::MAX]), Err(Error::LimitExceeded { .. })));
 }
@@ -423,12 +418,9 @@ fn boutons_rule_gives_the_moves_of_a_search_in_every_subtraction_game() {
     check(200, 60, (rules, proptest::collection::vec(0..20_u64, 0..4)), |(rule, sum)| {
         let (mut search, player) =
             (Search::new(game(&rule)), grundy::misere::Player::new(game(&rule)).all_moves());
-        let (outcome, moves) =
-            player.play(&Vec::from_iter(sum.iter().map(|&heap| heap.into())), &Options::new())?;
-        let mut ours: Vec<_> = moves
-            .iter()
-            .map(|found| (found.index, found.to.first().map_or(0, |to| to.to_u64().unwrap())))
-            .collect();
+        let (outcome, moves) = player.play(&sum, &Options::new())?;
+        let mut ours: Vec<_> =
+            moves.iter().map(|found| (found.index, found.to.iter().sum::<u64>())).collect();
         let mut theirs: Vec<_> =
             search.winning_moves(&sum)?.iter().map(|found| (found.index, found.to.iter().sum())).collect();
         ours.sort_unstable();

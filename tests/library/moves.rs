@@ -111,9 +111,9 @@ fn huge_heaps_have_a_winning_move_but_too_many_to_list() {
     assert!((1..=2).contains(&(u64::MAX - found.to.iter().sum::<u64>())));
     assert!(matches!(period.winning_moves(&[u64::MAX]), Err(Error::LimitExceeded { .. })));
 
-    let nim = table("nim", 10).proved_arithmetic_period().unwrap();
-    let sum: [Natural; 2] = ["1e100".parse().unwrap(), "1e50".parse().unwrap()];
-    assert_eq!(nim.large_winning_moves(&sum).unwrap()[0].to, sum[1..]);
+    let nim = table("nim", 10).proof().unwrap();
+    let sum: [Natural; 2] = ["1e100".parse().unwrap(), "1e50".parse::<Natural>().unwrap()];
+    assert_eq!(nim.winning_moves(&sum).unwrap()[0].to, sum[1..]);
 }
 
 #[test]
@@ -132,9 +132,9 @@ fn naturals(sum: &[u64]) -> Vec<Natural> {
 fn a_table_answers_for_heaps_of_any_size_as_for_small_ones() {
     check(150, 30, (PROVABLE, vec(0..150_u64, 1..3)), |(rule, sum)| {
         let (short, long) = (table(&rule, 70), table(&rule, 150));
-        let Ok(value) = short.large_value(&naturals(&sum)) else { return Ok(false) };
-        prop_assert_eq!(value, long.value_of_sum(&sum)?.0.into());
-        let moves = short.large_winning_moves(&naturals(&sum), &Options::new())?;
+        let Ok(value) = short.value_of_sum(&naturals(&sum)) else { return Ok(false) };
+        prop_assert_eq!(value, long.value_of_sum(&sum)?);
+        let moves = short.winning_moves_within(&naturals(&sum), &Options::new())?;
         let expected = long.winning_moves(&sum)?;
         prop_assert!(
             moves
@@ -143,7 +143,7 @@ fn a_table_answers_for_heaps_of_any_size_as_for_small_ones() {
                 .eq(expected.iter().map(|found| (found.index, naturals(&found.to))))
         );
         prop_assert_eq!(
-            short.large_winning_move(&naturals(&sum))?.map(|found| moves.contains(&found)),
+            short.winning_move(&naturals(&sum))?.map(|found| moves.contains(&found)),
             (!moves.is_empty()).then_some(true)
         );
         Ok(!moves.is_empty() && sum.iter().any(|&heap| heap >= 70))
@@ -166,23 +166,30 @@ fn saliquants_closed_forms_give_the_values_and_moves_of_its_table() {
             }
         }
     }
-    assert!(matches!(short.winning_moves(&[21]), Err(Error::BeyondTable { heap: 21, .. })));
-    assert_eq!(short.large_value(&["2^100".parse().unwrap()]).unwrap(), "2^99-1".parse().unwrap());
+    assert_eq!(short.winning_moves(&[21, 255]).unwrap(), long.winning_moves(&[21, 255]).unwrap());
+    assert!(matches!(short.winning_moves(&[22]), Err(Error::BeyondTable { heap: 22, .. })));
+    assert_eq!(
+        short.value_of_sum(&["2^100".parse::<Natural>().unwrap()]).unwrap(),
+        "2^99-1".parse::<Natural>().unwrap()
+    );
 }
 
 #[test]
 fn a_list_of_moves_keeps_to_the_memory_limit() {
     let options = Options::new().memory_limit(1 << 20);
     for table in [table("0.77", 200), table("0.77", 100_001)] {
-        assert!(table.large_winning_moves(&[10_000.into()], &options).unwrap().len() > 500);
-        let outcome = table.large_winning_moves(&[100_000.into()], &options);
+        assert!(table.winning_moves_within(&[10_000], &options).unwrap().len() > 500);
+        let outcome = table.winning_moves_within(&[100_000], &options);
         assert!(matches!(outcome, Err(Error::OutOfMemory { limit: Some(1_048_576), .. })));
     }
     // Few moves, but each holds long numbers.
     let odd_takes =
         table(&format!("sub:{}", (0..99).map(|half| format!("{},", 2 * half + 1)).collect::<String>()), 300);
-    assert_eq!(odd_takes.large_winning_moves(&["10^30+1".parse().unwrap()], &options).unwrap().len(), 99);
-    let outcome = odd_takes.large_winning_moves(&["10^30000+1".parse().unwrap()], &options);
+    assert_eq!(
+        odd_takes.winning_moves_within(&["10^30+1".parse::<Natural>().unwrap()], &options).unwrap().len(),
+        99
+    );
+    let outcome = odd_takes.winning_moves_within(&["10^30000+1".parse::<Natural>().unwrap()], &options);
     assert!(matches!(outcome, Err(Error::OutOfMemory { .. })));
 }
 
@@ -190,7 +197,7 @@ fn a_list_of_moves_keeps_to_the_memory_limit() {
 fn an_all_but_proof_never_takes_a_barred_amount() {
     for rule in ["allbut:1", "allbut:2,3,7", "allbut:1,4,9"] {
         let long = table(rule, 200);
-        let proof = long.proved_arithmetic_period().unwrap();
+        let proof = long.proof().unwrap();
         for sum in (0..200).flat_map(|heap| (heap.max(12) - 12..heap).map(move |other| [heap, other])) {
             assert_eq!(
                 proof.winning_moves(&sum).unwrap(),
@@ -208,8 +215,8 @@ fn a_heap_beyond_u64_has_the_value_of_its_place_in_the_period() {
     assert_eq!((proof.preperiod(), proof.period()), (13, 20));
     for heap in 20..40 {
         assert_eq!(
-            proof.large_value(&[format!("10^30+{heap}").parse().unwrap()]),
-            proof.value(heap).0.into()
+            proof.value_of_sum(&[format!("10^30+{heap}").parse::<Natural>().unwrap()]),
+            proof.value(heap)
         );
     }
 }

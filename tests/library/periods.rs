@@ -1,6 +1,5 @@
 use grundy::{
-    Finding, GrundyTable, Natural, Nimber, ObservedArithmeticPeriod, ObservedPeriod, Options, Pattern,
-    ProvedPeriod, Theorem,
+    Finding, GrundyTable, Natural, Nimber, ObservedPeriod, Options, Pattern, ProvedPeriod, Theorem,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -22,7 +21,7 @@ fn assert_no_proof_is_false(rule: &str, longest: u64, checked: u64) -> bool {
     let mut table = GrundyTable::empty(game(rule));
     for len in 0..=longest {
         table.grow(len, &Options::new()).unwrap();
-        if let Finding::Proved(pattern, _) = table.outcome_report().finding {
+        if let Finding::Proved(pattern, _) = outcome_report(&table).finding {
             let loses = |heap: u64| truth[heap as usize] == 0;
             assert!(
                 (pattern.preperiod()..checked - pattern.period())
@@ -68,7 +67,7 @@ fn what_no_theorem_covers_is_only_observed() {
 fn an_arithmetic_period_is_not_a_plain_one() {
     let table = table("allbut:2,3,7", 1_000);
     assert!(table.proved_period().is_none() && table.observed_period().is_none());
-    assert_eq!(table.proved_arithmetic_period().unwrap().theorem(), Theorem::AllBut);
+    assert_eq!(table.proof().unwrap().theorem(), Theorem::AllBut);
     assert_eq!(table.observed_arithmetic_period().unwrap().saltus(), 2);
 }
 
@@ -85,19 +84,16 @@ fn a_proof_outlives_the_growth_of_its_table() {
     let period = table.proved_period().unwrap();
     table.grow(5_000, &Options::new()).unwrap();
     assert_eq!(numbers(&table), by_definition("0.137", 5_000));
-    assert_eq!(Some(period.value(4_999)), table.get(4_999));
+    assert_eq!(period.value(4_999), table.get(4_999).unwrap());
 }
 
 #[test]
 fn huge_heaps_have_values() {
     let googol: Natural = "1e100".parse().unwrap();
     // 10^100 ≡ 4 (mod 12), and Kayles has value 1 at heap 76.
-    assert_eq!(
-        table("0.77", 200).proved_period().unwrap().large_value(std::slice::from_ref(&googol)),
-        1.into()
-    );
-    let nim = table("nim", 10).proved_arithmetic_period().unwrap();
-    assert_eq!(nim.large_value(std::slice::from_ref(&googol)), googol);
+    assert_eq!(table("0.77", 200).proved_period().unwrap().value(&googol), Nimber(1));
+    let nim = table("nim", 10).proof().unwrap();
+    assert_eq!(nim.value(&googol), googol);
     assert_eq!(nim.value(u64::MAX), Nimber(u64::MAX));
 }
 
@@ -119,7 +115,7 @@ proptest! {
     #[test]
     fn a_planted_saltus_is_found(cycle in vec(0..50_u64, 1..9), saltus in 1..9_u64) {
         let terms: Vec<u64> = (0..60).map(|n| cycle[n % cycle.len()] + (n / cycle.len()) as u64 * saltus).collect();
-        let found = ObservedArithmeticPeriod::find(&terms).unwrap();
+        let found = ObservedPeriod::find_arithmetic(&terms).unwrap();
         prop_assert_eq!((found.preperiod(), cycle.len() as u64 % found.period()), (0, 0));
         prop_assert_eq!(found.saltus() * cycle.len() as u64, saltus * found.period());
     }
@@ -158,7 +154,7 @@ fn proofs_for_repeating_codes_hold_far_past_their_tables() {
 #[test]
 fn the_proved_period_of_outcomes_is_the_least() {
     check(200, 150, PROVABLE, |rule| {
-        let Finding::Proved(pattern, _) = table(&rule, 300).outcome_report().finding else {
+        let Finding::Proved(pattern, _) = outcome_report(&table(&rule, 300)).finding else {
             return Ok(false);
         };
         let loses: Vec<bool> = table(&rule, 700).values().map(|value| value == Nimber::ZERO).collect();
@@ -170,7 +166,7 @@ fn the_proved_period_of_outcomes_is_the_least() {
 #[test]
 fn a_proof_needs_exactly_the_values_that_it_says() {
     check(300, 250, PROVABLE, |rule| {
-        for report in [GrundyTable::period_report, GrundyTable::outcome_report] {
+        for report in [GrundyTable::period_report, outcome_report] {
             let long = report(&table(&rule, 500));
             let Finding::Proved(..) = long.finding else { return Ok(false) };
             prop_assert_eq!(&report(&table(&rule, long.heaps)), &long);
@@ -206,7 +202,7 @@ fn each_theorem_asks_for_the_values_that_the_manual_gives() {
 fn a_pattern_that_cannot_last_is_not_observed() {
     for (rule, len) in [("sub:1..100", 61), ("0.606", 21), ("0.33333333337", 10), ("sub:fibonacci", 4)] {
         let table = table(rule, len);
-        assert!(ObservedArithmeticPeriod::find(&numbers(&table)).is_some(), "{rule}");
+        assert!(ObservedPeriod::find_arithmetic(&numbers(&table)).is_some(), "{rule}");
         assert!(
             table.observed_arithmetic_period().is_none() && table.period_report().pattern().is_none(),
             "{rule}"
@@ -226,13 +222,15 @@ fn a_pattern_that_cannot_last_is_not_observed() {
 
 #[test]
 fn an_observed_period_lists_its_exceptions() {
-    let found = ObservedArithmeticPeriod::find(&[9_u64, 2, 0, 4, 5, 6, 7, 8, 9, 10, 11, 12]).unwrap();
+    let found = ObservedPeriod::find_arithmetic(&[9_u64, 2, 0, 4, 5, 6, 7, 8, 9, 10, 11, 12]).unwrap();
     assert_eq!((found.preperiod(), found.period(), found.saltus()), (3, 1, 1));
     assert_eq!(found.exceptions().collect::<Vec<_>>(), [0, 2]);
-    assert_eq!(ObservedArithmeticPeriod::find(&[7_u64; 9]), None);
+    assert_eq!(ObservedPeriod::find_arithmetic(&[7_u64; 9]), None);
     let report = table("0.16", 520_000).period_report();
     let exceptions = table("0.16", 520_000).proved_period().unwrap().exceptions().count() as u64;
-    assert!(exceptions > 1_000 && (report.exceptions.len(), report.exception_count) == (1_000, exceptions));
+    assert!(
+        exceptions > 1_000 && (report.exceptions.len(), report.exception_count) == (1_000, Some(exceptions))
+    );
 }
 
 #[test]

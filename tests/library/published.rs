@@ -88,7 +88,7 @@ fn long_periods_are_proved() {
 
 #[test]
 fn the_pattern_of_0_f6_breaks_at_1929() {
-    let shown = |len: u64| grundy::ObservedArithmeticPeriod::find(&numbers(&table("0.F6", len)));
+    let shown = |len: u64| grundy::ObservedPeriod::find_arithmetic(&numbers(&table("0.F6", len)));
     let observed = shown(1_929).unwrap();
     assert_eq!((observed.period(), observed.saltus()), (43, 32));
     assert_eq!(shown(1_930), None);

@@ -1,6 +1,5 @@
 //! Seeds, expansions, codes by residue, conditions and rules that read values.
 
-use grundy::stream::Stream;
 use grundy::variants::{ByResidue, ByValue, Seeded, Splits};
 use grundy::{
     Error, Family, Finding, GrundyMap, Nimber, Octal, Options, ProvedPeriod, Subtraction, TakeAndBreak,
@@ -50,7 +49,7 @@ fn a_seed_gives_the_same_values_in_a_table_a_map_and_by_hand() {
         prop_assert_eq!(GrundyMap::new(&seeded).value(&450)?.0, expected[450]);
 
         let short = table(&rule, 500);
-        if let Finding::Proved(pattern, _) = short.outcome_report().finding {
+        if let Finding::Proved(pattern, _) = outcome_report(&short).finding {
             let loses: Vec<bool> =
                 expected[pattern.preperiod() as usize..].iter().map(|&value| value == 0).collect();
             prop_assert!(
@@ -60,7 +59,7 @@ fn a_seed_gives_the_same_values_in_a_table_a_map_and_by_hand() {
             );
         }
         let Some(period) = short.proved_period() else { return Ok(false) };
-        prop_assert_eq!(period.values_in(..3_000).to_vec()?, expected);
+        prop_assert_eq!(period.values_in(..3_000)?.to_vec()?, expected);
         Ok(true)
     });
 }
@@ -92,7 +91,7 @@ fn a_winning_move_may_end_in_the_seed() {
 fn a_seeded_game_streams_where_no_table_fits_and_resumes() {
     let (rule, folder) = ("sub:2,16,61,75,77/seed:1,0,3", tempfile::tempdir().unwrap());
     let (options, path) = (Options::new().memory_limit(8 << 20), folder.path().join("run"));
-    let open = || Stream::resume(game(rule), &path, std::time::Duration::MAX, &options).unwrap();
+    let open = || GrundyTable::resume(game(rule), &path, std::time::Duration::MAX, &options).unwrap();
     open().grow_until_periodic(10_000_000, &options).unwrap();
     let mut stream = open();
     stream.grow_until_periodic(30_000_000, &options).unwrap();
@@ -161,7 +160,7 @@ fn codes_by_residue_have_the_values_and_moves_of_the_definition() {
         let (long, short) = (GrundyTable::new(Plain(game(&rule)), 260)?, table(&rule, 100));
         prop_assert!(table(&rule, 260).values().eq(long.values()));
         let Some(period) = short.proved_period() else { return Ok(false) };
-        prop_assert!(period.values_in(..260).eq(long.values()));
+        prop_assert!(period.values_in(..260)?.eq(long.values()));
         prop_assert_eq!(period.winning_moves(&sum)?, long.winning_moves(&sum)?);
         prop_assert!(
             period.winning_move(&sum).is_none_or(|found| long.winning_moves(&sum).unwrap().contains(&found))
@@ -188,8 +187,12 @@ fn a_heap_moves_by_the_code_of_its_own_residue() {
         assert!(rule.parse::<Ruleset>().unwrap_err().to_string().contains(cause), "{rule}");
     }
     assert!(ByResidue::new(std::iter::repeat("0.0".parse::<Octal>().unwrap())).is_err());
+    #[cfg(feature = "serde")]
     assert!(
-        grundy::stream::prove(game("residue:0.3,0.33"), 999, &Options::new())
+        table("residue:0.3,0.33", 999)
+            .proof()
+            .unwrap()
+            .certificate(&Options::new())
             .unwrap_err()
             .to_string()
             .contains("no certificate")
@@ -246,9 +249,7 @@ fn blocks_by_their_values_are_blocks_by_their_parts() {
         let found = table.winning_move(&[299, 150])?;
         prop_assert_eq!(found.is_some(), expected.winning_move(&[299, 150])?.is_some());
         prop_assert!(
-            found
-                .as_ref()
-                .is_none_or(|found| table.value_of_sum(&found.apply(&[299, 150])).unwrap() == found.to_value)
+            found.as_ref().is_none_or(|found| table.get([150, 299][found.index]) == Some(found.to_value))
         );
         Ok(found.is_some())
     });

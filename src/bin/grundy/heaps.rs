@@ -1,17 +1,46 @@
-//! The arguments that several subcommands share: which heaps, and which file.
+//! The arguments that several subcommands share: which game, which heaps, and which file.
 
 use std::fmt::{self, Display};
 use std::num::NonZero;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use grundy::{Natural, Values};
+use grundy::{GrundyTable, Natural, Ruleset, Values};
 
-use crate::arguments;
 use crate::failure::{Failure, Outcome};
-use crate::run::Subject;
-use crate::store::Stream;
+use crate::output::Output;
+use crate::{arguments, target};
+
+pub type Table = GrundyTable<Ruleset>;
+
+/// A game, and where its values are kept.
+#[derive(Args)]
+pub struct Subject {
+    /// The game: 0.137, sub:2,5,7, sub:squares, Kayles, …
+    pub rule: String,
+    /// Resume from this file if it exists, and save the run to it
+    #[arg(long, value_name = "FILE", help_heading = "Resources")]
+    pub checkpoint: Option<PathBuf>,
+    /// How often to save, as in 30s or 10m
+    #[arg(long, value_name = "TIME", default_value = "1m", requires = "checkpoint", value_parser = arguments::time)]
+    #[arg(help_heading = "Resources")]
+    pub checkpoint_every: Duration,
+}
+
+impl Subject {
+    pub fn has_checkpoint(&self) -> bool {
+        self.checkpoint.is_some()
+    }
+
+    /// Opens the output, unless that would replace one of the run's own files.
+    pub fn output(&self, path: Option<&Path>) -> Outcome<Output> {
+        target::spare(path, self.checkpoint.as_deref(), "the checkpoint")?;
+        target::spare(path, Ruleset::file_in(&self.rule), "the set")?;
+        Output::open(path)
+    }
+}
 
 /// Where a range of heaps, or of zeros, ends.
 #[derive(Args)]
@@ -61,8 +90,8 @@ pub struct Heaps {
 }
 
 impl Heaps {
-    pub fn values(self, stream: &Stream) -> grundy::Result<Values<'_>> {
-        Ok(stream.values_in(self.from..=self.to)?.every(self.step))
+    pub fn values(self, table: &Table) -> grundy::Result<Values<'_>> {
+        Ok(table.values_in(self.from..=self.to)?.every(self.step))
     }
 
     /// Whether they are not simply all the heaps up to `to`.

@@ -12,7 +12,7 @@ mod record;
 mod run;
 mod scratch;
 mod signals;
-mod store;
+
 mod target;
 
 use std::process::ExitCode;

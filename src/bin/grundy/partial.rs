@@ -44,23 +44,18 @@ pub fn copy(earlier: &Path, own: &File, family: &mut Family, header: &str) -> Ou
         && !line.contains(&0)
     {
         lines += 1;
-        let is_header = is_csv && lines == 1;
-        let opening = match is_header {
-            true => Some(header.to_owned()),
-            false => family.next().transpose().map_err(Failure::input)?.map(|rule| {
-                record::opening(&Ruleset::resolve(&rule).map_or(rule, |game| game.to_string()), is_csv)
-            }),
+        let stranger = || {
+            let place = format!("{}, line {lines}", earlier.display());
+            Failure::call(format!("{place}: this is from a sweep of other rules or in another format"))
         };
-        let Some(rest) = opening.and_then(|opening| line.strip_prefix(opening.as_bytes())) else {
-            let earlier = earlier.display();
-            return Err(Failure::call(format!(
-                "{earlier}, line {lines}: this is from a sweep of other rules or in another format"
-            )));
-        };
-        if !is_header {
+        if is_csv && lines == 1 {
+            (line == header.as_bytes()).then_some(()).ok_or_else(stranger)?;
+        } else {
+            let rule = family.next().ok_or_else(stranger)?.map_err(Failure::input)?;
+            let rule = Ruleset::resolve(&rule).map_or(rule, |game| game.to_string());
+            let status = record::status(&line, &rule, is_csv).ok_or_else(stranger)?;
             count.records += 1;
-            count.errors +=
-                u64::from(rest.starts_with(b"error,") || rest.starts_with(br#""status":"error""#));
+            count.errors += u64::from(status == "error");
             copy.write_all(&line).map_err(failed)?;
         }
         line.clear();

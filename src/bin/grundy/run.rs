@@ -4,24 +4,15 @@ use std::cell::Cell;
 use std::fmt::Display;
 use std::num::NonZero;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
-use std::slice;
 use std::sync::Arc;
-use std::time::Duration;
 
 use clap::Args;
-use grundy::stream::Certificate;
-use grundy::{Error, Natural, Options, Ruleset};
+use grundy::{Error, Options, ProvedPeriod, Ruleset};
 
 use crate::failure::{Failure, Outcome, say};
-use crate::heaps::Position;
-use crate::output::Output;
+use crate::heaps::{Position, Subject, Table};
 use crate::progress::Bar;
-use crate::store::{Store, Stream, Table};
-use crate::{arguments, signals, target};
-
-/// From this heap on, a closed form is used in place of a table.
-const CLOSED_FORMS_FROM: u64 = 1 << 16;
+use crate::{arguments, signals};
 
 #[derive(Args)]
 #[command(next_help_heading = "Resources")]
@@ -38,33 +29,6 @@ pub struct Settings {
     /// The column to read, in the table of sub:@FILE or of check
     #[arg(long, global = true, value_name = "NAME", help_heading = None)]
     column: Option<String>,
-}
-
-/// A game, and where its values are kept.
-#[derive(Args)]
-pub struct Subject {
-    /// The game: 0.137, sub:2,5,7, sub:squares, Kayles, …
-    rule: String,
-    /// Resume from this file if it exists, and save the run to it
-    #[arg(long, value_name = "FILE", help_heading = "Resources")]
-    checkpoint: Option<PathBuf>,
-    /// How often to save, as in 30s or 10m
-    #[arg(long, value_name = "TIME", default_value = "1m", requires = "checkpoint", value_parser = arguments::time)]
-    #[arg(help_heading = "Resources")]
-    checkpoint_every: Duration,
-}
-
-impl Subject {
-    pub fn has_checkpoint(&self) -> bool {
-        self.checkpoint.is_some()
-    }
-
-    /// Opens the output, unless that would replace one of the run's own files.
-    pub fn output(&self, path: Option<&Path>) -> Outcome<Output> {
-        target::spare(path, self.checkpoint.as_deref(), "the checkpoint")?;
-        target::spare(path, Ruleset::file_in(&self.rule), "the set")?;
-        Output::open(path)
-    }
 }
 
 pub struct Run(Settings, Cell<Option<String>>);
@@ -130,109 +94,91 @@ impl Run {
         self.1.take()
     }
 
-    /// The game's values so far, from the subject's checkpoint if it has one.
-    pub fn open<S: Store>(&self, subject: &Subject, game: Ruleset) -> Outcome<S> {
-        let Some(path) = &subject.checkpoint else { return Ok(S::empty(game)) };
-        let store = self.with_options(Some("heaps"), |options| {
-            S::resume(game, path, subject.checkpoint_every, options)
+    /// The subject's table, from its checkpoint if it has one.
+    fn open(&self, subject: &Subject) -> Outcome<Table> {
+        let game = self.game(subject)?;
+        let Some(path) = &subject.checkpoint else { return Ok(Table::empty(game)) };
+        let table = self.with_options(Some("heaps"), |options| {
+            Table::resume(game, path, subject.checkpoint_every, options)
         })?;
-        if !store.has_locked_checkpoint() {
+        if !table.has_locked_checkpoint() {
             self.note(format_args!(
                 "warning: {} is not locked, as its file system has no locks; give it to one run only",
                 path.display()
             ));
         }
-        if store.len() > 0 {
-            self.note(format_args!("resuming with {} heaps", store.len()));
+        if !table.is_empty() {
+            self.note(format_args!("resuming with {} heaps", table.len()));
         }
-        Ok(store)
+        Ok(table)
     }
 
     /// Lets `work` compute more of the subject's values.
-    pub fn grow<S: Store, T>(
+    pub fn grow<T>(
         &self,
         subject: &Subject,
-        store: &mut S,
-        work: impl FnOnce(&mut S, &Options) -> grundy::Result<T>,
+        table: &mut Table,
+        work: impl FnOnce(&mut Table, &Options) -> grundy::Result<T>,
     ) -> Outcome<T> {
-        let grow = || self.with_options(Some("heaps"), |options| work(store, options));
+        let grow = || self.with_options(Some("heaps"), |options| work(table, options));
         let outcome = signals::shielded(subject.has_checkpoint(), grow);
-        signals::note_done(store.len());
+        signals::note_done(table.len());
         outcome.map_err(|error| match (error, &subject.checkpoint) {
             (Error::Cancelled { .. }, Some(path)) => Failure::interrupted(format!(
                 "after {} heaps, which are saved in {}",
-                store.len(),
+                table.len(),
                 path.display()
             )),
-            (error, _) => refusal(error, store.game(), store.len()),
+            (error, _) => refusal(error, table.game(), table.len()),
         })
     }
 
-    /// The subject's values, after `work` has computed them.
-    pub fn store_with<S: Store, T>(
+    /// The subject's table, after `work` has grown it.
+    pub fn table_with<T>(
         &self,
         subject: &Subject,
-        work: impl FnOnce(&mut S, &Options) -> grundy::Result<T>,
-    ) -> Outcome<(S, T)> {
-        let mut store = self.open(subject, self.game(subject)?)?;
-        self.grow(subject, &mut store, work).map(|result| (store, result))
+        work: impl FnOnce(&mut Table, &Options) -> grundy::Result<T>,
+    ) -> Outcome<(Table, T)> {
+        let mut table = self.open(subject)?;
+        self.grow(subject, &mut table, work).map(|result| (table, result))
     }
 
-    /// A stream that answers for heaps 0 to `last`, by itself or through a proof.
-    pub fn stream(&self, subject: &Subject, last: u64) -> Outcome<Stream> {
-        let grow = |stream: &mut Stream, options: &Options| {
-            stream.grow_until_periodic(last.saturating_add(1), options)
-        };
-        self.store_with(subject, grow).map(|(stream, _)| stream)
+    /// A table that answers for heaps 0 to `last`, by itself or through a proof.
+    pub fn table(&self, subject: &Subject, last: u64) -> Outcome<Table> {
+        let len = last.saturating_add(1);
+        Ok(self.table_with(subject, |table, options| table.grow_until_periodic(len, options))?.0)
     }
 
     /// The same, but it knows no more than those heaps show, even if its checkpoint does.
-    pub fn stream_of_just(&self, subject: &Subject, last: u64) -> Outcome<Stream> {
+    pub fn table_of_just(&self, subject: &Subject, last: u64) -> Outcome<Table> {
         let len = last.saturating_add(1);
-        let grow = |stream: &mut Stream, options: &Options| {
-            stream.truncate(len).and_then(|()| stream.grow_until_periodic(len, options))
+        let grow = |table: &mut Table, options: &Options| {
+            table.truncate(len).and_then(|()| table.grow_until_periodic(len, options))
         };
-        self.store_with(subject, grow).map(|(stream, _)| stream)
+        Ok(self.table_with(subject, grow)?.0)
     }
 
-    /// Values that cover each heap. A closed form gives a value and a move, but not `all_moves`.
-    pub fn store_for<S: Store>(&self, position: &Position, all_moves: bool) -> Outcome<S> {
-        let Position { subject, heaps, to, .. } = position;
-        let mut store: S = self.open(subject, self.game(subject)?)?;
-        let is_open = |heap: &&Natural| {
-            all_moves
-                || **heap < CLOSED_FORMS_FROM.into()
-                || store.large_value(slice::from_ref(heap)).is_err()
-        };
-        let largest =
-            heaps.iter().filter(is_open).map(|heap| heap.to_u64().unwrap_or(u64::MAX)).max().unwrap_or(0);
-        let len = largest.min(to.unwrap_or(u64::MAX)).saturating_add(1);
-        if !self.grow(subject, &mut store, |store, options| store.grow_until_periodic(len, options))?
-            && (all_moves && largest >= store.len() || store.large_value(heaps).is_err())
-        {
-            return Err(Failure::run(format!(
-                "a heap lies beyond the {} computed, and they prove no period",
-                store.len()
-            )));
-        }
-        Ok(store)
+    /// A table that answers for each heap of the position.
+    pub fn table_for(&self, Position { subject, heaps, to, .. }: &Position) -> Outcome<Table> {
+        let len = to.map_or(u64::MAX, |last| last.saturating_add(1));
+        Ok(self.table_with(subject, |table, options| table.reach_within(heaps, len, options))?.0)
     }
 
-    /// The position's certificate, if it names one.
-    pub fn certificate(&self, position: &Position) -> Outcome<Option<Certificate>> {
+    /// The proof in the position's certificate, if it names one.
+    pub fn proof(&self, position: &Position) -> Outcome<Option<ProvedPeriod>> {
         let Some(path) = &position.certificate else { return Ok(None) };
         let game = self.game(&position.subject)?;
-        let certificate = self
-            .with_options(Some("heaps"), |options| Certificate::load(path, options))
+        let proof = self
+            .with_options(Some("heaps"), |options| ProvedPeriod::load(path, options))
             .map_err(Failure::input)?;
-        if *certificate.rule() != game {
-            let (theirs, ours) = (shortened(certificate.rule()), shortened(&game));
+        if *proof.rule() != game {
+            let (theirs, ours) = (shortened(proof.rule()), shortened(&game));
             return Err(Failure::call(format!(
                 "{} is a certificate of {theirs}, not of {ours}",
                 path.display()
             )));
         }
-        Ok(Some(certificate))
+        Ok(Some(proof))
     }
 }
 
@@ -248,6 +194,9 @@ pub fn refusal(error: Error, game: &Ruleset, len: u64) -> Failure {
             let searched = if len == 0 { String::new() } else { format!(" in the first {len} heaps") };
             Failure::run(format!("no period of {rule} is proved{searched}, and without one {error}"))
                 .and("With a --to that fits, a proof is sought for as long as it takes.")
+        }
+        Error::BeyondTable { len, .. } => {
+            Failure::run(format!("a heap lies beyond the {len} computed, and they prove no period"))
         }
         _ => error.into(),
     }

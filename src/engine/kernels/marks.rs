@@ -38,18 +38,18 @@ pub(crate) fn pack(level: Level, marks: &Marks, bits: &mut [u64]) {
     });
 }
 
-/// Adds to `bits`, for each move of a team, the bitmap from bit `origin − move` on. The moves agree modulo 8.
-pub(crate) fn overlay(level: Level, bitmap: &[u8], origin: usize, team: &[usize], bits: &mut [u64]) {
-    if !team.is_empty() {
-        dispatch!(level, simd => overlay_groups(simd, bitmap, origin, team, bits));
+/// Adds to `bits`, for each move of a squad, the bitmap from bit `origin − move` on. The moves agree modulo 8.
+pub(crate) fn overlay(level: Level, bitmap: &[u8], origin: usize, squad: &[usize], bits: &mut [u64]) {
+    if !squad.is_empty() {
+        dispatch!(level, simd => overlay_groups(simd, bitmap, origin, squad, bits));
     }
 }
 
 #[inline(always)]
-fn overlay_groups<S: Simd>(simd: S, bitmap: &[u8], origin: usize, team: &[usize], bits: &mut [u64]) {
+fn overlay_groups<S: Simd>(simd: S, bitmap: &[u8], origin: usize, squad: &[usize], bits: &mut [u64]) {
     let mut union = [u8x64::splat(simd, 0); OVERLAY_BYTES / 64];
     let union = &mut union[..bits.len() / 8 + 1];
-    for group in team.chunks(GROUP) {
+    for group in squad.chunks(GROUP) {
         // Marking twice is harmless, so the last move fills a short group.
         let mut sources = [&[[0; 64]; OVERLAY_BYTES / 64][..union.len()]; GROUP];
         for (index, source) in sources.iter_mut().enumerate() {
@@ -62,7 +62,7 @@ fn overlay_groups<S: Simd>(simd: S, bitmap: &[u8], origin: usize, team: &[usize]
             }
         }
     }
-    let (mut bytes, shift) = ([0; OVERLAY_BYTES], (origin - team[0]) % 8);
+    let (mut bytes, shift) = ([0; OVERLAY_BYTES], (origin - squad[0]) % 8);
     union.iter().zip(bytes.as_chunks_mut::<64>().0).for_each(|(union, bytes)| union.store_slice(bytes));
     let words = bytes.as_chunks::<8>().0;
     for ((word, &low), &high) in bits.iter_mut().zip(words).zip(&words[1..]) {

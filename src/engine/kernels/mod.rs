@@ -8,14 +8,14 @@ mod translate;
 
 use fearless_simd::{Level, dispatch};
 
-pub(super) use chain::{Chain, Help};
-pub(super) use cover::{Anchor, LANES, PAGE, PLANE, Partners, Roster, STRIP, cover, holes};
-pub(super) use marks::{Marks, OVERLAY_BYTES, overlay, pack, scatter};
-pub(super) use scan::{SLATE, find_pair, first_and_last, largest, vote, winner};
-pub(super) use translate::Translation;
+pub(crate) use chain::{Chain, Help};
+pub(crate) use cover::{Anchor, LANES, PAGE, PLANE, Partners, Roster, STRIP, cover, holes};
+pub(crate) use marks::{Marks, OVERLAY_BYTES, overlay, pack, scatter};
+pub(crate) use scan::{SLATE, find_pair, first_and_last, largest, vote, winner};
+pub(crate) use translate::Translation;
 
 /// Runs plain loops with the level's instructions. `work` must be inlined, and so be all that it calls.
 #[inline(always)]
-pub(super) fn vectorized<T>(level: Level, work: impl FnOnce() -> T) -> T {
+pub(crate) fn vectorized<T>(level: Level, work: impl FnOnce() -> T) -> T {
     dispatch!(level, _ => work())
 }

@@ -106,7 +106,7 @@ fn unprefixed(text: &str) -> Result<Spec, String> {
     if text.starts_with(|first: char| first.is_ascii_digit()) && !text.chars().all(char::is_alphanumeric) {
         return finite(text);
     }
-    names::game(text)
+    names::rule(text).map_or_else(|| names::game(text), |rule| parse(rule).map_err(|error| error.to_string()))
 }
 
 /// The games that a text with more than one reading could mean.

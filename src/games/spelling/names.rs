@@ -94,11 +94,6 @@ pub(super) fn game(text: &str) -> Result<Spec, String> {
         }
         _ => {}
     }
-    let is_named =
-        |game: &&NamedGame| [game.name].into_iter().chain(game.oeis).any(|name| fold(name) == folded);
-    if let Some(game) = GAMES.iter().find(is_named) {
-        return super::parse(game.rule).map_err(|error| error.to_string());
-    }
     let taken =
         ["subtracta", "subtract", "takea", "take"].iter().filter_map(|verb| folded.strip_prefix(verb));
     if let Some(set) = taken.filter_map(find_set).next() {
@@ -116,6 +111,13 @@ pub(super) fn game(text: &str) -> Result<Spec, String> {
         Some(name) => format!("no game has that name; did you mean {name}?"),
         None => "no game has that name; a rule looks like 0.137, sub:2,5,7, sub:squares or Kayles".to_owned(),
     })
+}
+
+/// The rule of the game with this name or OEIS number, unless the name is that rule already.
+pub(super) fn rule(text: &str) -> Option<&'static str> {
+    let is_named =
+        |game: &&NamedGame| [game.name].into_iter().chain(game.oeis).any(|name| fold(name) == fold(text));
+    GAMES.iter().find(is_named).map(|game| game.rule).filter(|&rule| rule != text)
 }
 
 fn nearest<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves, Seal};
 use crate::games::spelling::{code, parse_family};
+use crate::games::take_and_break::TakeAndBreak;
 use crate::games::take_and_break::moves_of;
-use crate::games::{Ruleset, TakeAndBreak};
 use crate::spec::{Code, Spec};
 
 /// A game with m finite codes, of which heap n moves by the one at index n mod m. It is spelt `residue:0.777,0.77`.
@@ -35,11 +35,6 @@ impl ByResidue {
             .map(Self)
             .map_err(|reason| Error::rule("residue:…", reason))
     }
-
-    /// The code of each residue, for the least modulus.
-    pub fn codes(&self) -> Vec<Ruleset> {
-        self.0.iter().map(|code| TakeAndBreak(code.clone()).into()).collect()
-    }
 }
 
 impl Game for ByResidue {
@@ -49,7 +44,7 @@ impl Game for ByResidue {
         moves_of(&self.0[(heap % self.0.len() as u64) as usize], heap, moves);
     }
 
-    fn spec(&self, _: Seal) -> Option<Spec> {
+    fn built_in(&self, _: Seal) -> Option<Spec> {
         Some(Spec::Residues(self.0.clone()))
     }
 }

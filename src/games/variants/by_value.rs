@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::earlier::Earlier;
 use crate::game::{Game, Moves, Seal};
 use crate::number::nimber::Nimber;
+use crate::spec::earlier::Earlier;
 use crate::spec::{Closure, Spec, ValueRule};
 
 /// A game whose rule reads the values of smaller heaps, and gives each move by its value, without listing its parts.
@@ -56,7 +56,7 @@ impl Game for ByValue {
         earlier.beyond.iter().for_each(|&value| moves.to_value(Nimber(value)));
     }
 
-    fn spec(&self, _: Seal) -> Option<Spec> {
+    fn built_in(&self, _: Seal) -> Option<Spec> {
         Some(Spec::ByValue(self.0.clone()))
     }
 }

@@ -19,7 +19,8 @@ use crate::spec::{SeededSet, Set, Spec};
 ///
 /// let game = Subtraction::new([2, 5, 7])?.with_seed([0; 7])?;
 /// let period = ProvedPeriod::find(game, 1_000)?.unwrap();
-/// assert_eq!((period.value(0), period.preperiod(), period.period()), (Nimber(1), 0, 22));
+/// assert_eq!(period.value(0), Nimber(1));
+/// assert_eq!((period.preperiod(), period.period()), (0, 22));
 /// # Ok::<(), grundy::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -45,7 +46,7 @@ impl Game for Seeded {
         self.0.seed_options(heap).for_each(|value| moves.to_value(Nimber(value)));
     }
 
-    fn spec(&self, _: Seal) -> Option<Spec> {
+    fn built_in(&self, _: Seal) -> Option<Spec> {
         Some(Spec::Seeded(self.0.clone()))
     }
 }

@@ -55,7 +55,7 @@ impl Game for Splits {
         });
     }
 
-    fn spec(&self, _: Seal) -> Option<Spec> {
+    fn built_in(&self, _: Seal) -> Option<Spec> {
         Some(Spec::Splits(self.0.clone(), self.1.clone()))
     }
 }

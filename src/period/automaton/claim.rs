@@ -6,8 +6,7 @@ use std::ops::Range;
 
 use num_integer::Integer;
 
-use super::Work;
-use super::template::{LARGEST_VALUE, Template, simplified};
+use super::template::{LARGEST_VALUE, Template, Work, simplified};
 use crate::cells::Cells;
 use crate::limits::AUTOMATON_TEMPLATES;
 use crate::period::Shape;

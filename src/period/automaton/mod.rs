@@ -28,7 +28,7 @@ use crate::run::workers::lock;
 use crate::spec::Code;
 pub(crate) use claim::{Claim, Kind};
 use template::successors;
-pub(crate) use template::{Template, next_step};
+pub(crate) use template::{Template, Work, next_step};
 
 /// What a state costs beside its templates, in steps and in the memory of a template.
 const TEMPLATES_PER_STATE: usize = 8;
@@ -55,16 +55,6 @@ impl Memo {
         let mut latest = lock(&self.0);
         latest.take_if(|(known, _)| *known != shape);
         latest.get_or_insert_with(|| (shape, decide(code, cells, shape, Work(AUTOMATON_STEPS)))).1
-    }
-}
-
-/// The steps that are left. They are counted and not timed, so that every machine gives up on the same claims.
-pub(crate) struct Work(pub(crate) usize);
-
-impl Work {
-    fn spend(&mut self, steps: usize) -> Option<()> {
-        self.0 = self.0.checked_sub(steps)?;
-        Some(())
     }
 }
 

@@ -9,7 +9,6 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::Work;
 use crate::limits::AUTOMATON_TEMPLATES;
 use crate::spec::MOST_PARTS;
 
@@ -126,4 +125,14 @@ pub(super) fn successors(
         (set.len() < AUTOMATON_TEMPLATES / 4).then(|| set.push(rest.sorted()))?;
     }
     Some(sets.map(simplified))
+}
+
+/// The steps that are left. They are counted and not timed, so that every machine gives up on the same claims.
+pub(crate) struct Work(pub(crate) usize);
+
+impl Work {
+    pub(super) fn spend(&mut self, steps: usize) -> Option<()> {
+        self.0 = self.0.checked_sub(steps)?;
+        Some(())
+    }
 }

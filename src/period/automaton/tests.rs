@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 
 use super::*;
+use crate::engine::job::Job;
+use crate::engine::select;
 use crate::engine::tests::check;
-use crate::engine::{Job, select};
-use crate::game::{Game, Seal};
+use crate::game::spec_of;
 use crate::games::Ruleset;
 use crate::period::observed;
 use crate::run::budget::Budget;
@@ -22,7 +23,7 @@ fn table(code: &Code, len: usize) -> Cells {
 }
 
 fn code(rule: &str) -> Option<Code> {
-    match rule.parse::<Ruleset>().unwrap().spec(Seal) {
+    match spec_of(&rule.parse::<Ruleset>().unwrap()) {
         Some(Spec::Code(code)) => Some(code),
         _ => None,
     }

@@ -12,12 +12,9 @@ use serde::Serialize;
 use super::zeros::Found;
 use crate::arguments;
 use crate::failure::{Failure, Outcome};
+use crate::heaps::{Subject, Table};
 use crate::output::{Output, write_json};
-use crate::run::{Run, Subject};
-use crate::store::Table;
-
-/// Heaps past the first term's that a search for an alignment may always compute.
-const LEAST_SEARCH: u64 = 1_024;
+use crate::run::Run;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -48,7 +45,7 @@ pub struct Arguments {
 #[derive(Serialize)]
 struct Record {
     terms: usize,
-    differences: usize,
+    differences: u64,
     first: Option<u64>,
 }
 
@@ -57,7 +54,7 @@ impl Record {
         let first = differences.next().map(|difference| difference.index);
         Self {
             terms: terms.as_slice().len(),
-            differences: differences.count() + usize::from(first.is_some()),
+            differences: differences.count() as u64 + u64::from(first.is_some()),
             first,
         }
     }
@@ -109,38 +106,31 @@ impl Arguments {
     /// Without `--json` it stops at the first difference, and prints it.
     fn compare_values(&self, run: &Run, terms: &Terms) -> Outcome<Record> {
         let alignment = Alignment::new(self.step, self.shift);
+        let (mut table, first) =
+            run.table_with(&self.subject, |table, options| terms.compare(table, alignment, options))?;
+        let record = Record::new(terms, first.into_iter());
         if self.json {
-            let count = |table: &mut Table, options: &Options| {
-                Ok(Record::new(terms, terms.differences(table, alignment, options)?))
-            };
-            return Ok(run.store_with(&self.subject, count)?.1);
+            let count =
+                |table: &mut Table, options: &Options| terms.count_differences(table, alignment, options);
+            return Ok(Record { differences: run.grow(&self.subject, &mut table, count)?, ..record });
         }
-        let (mut table, first) = run.store_with(&self.subject, |table: &mut Table, options| {
-            terms.compare(table, alignment, options)
-        })?;
         if let Some(Difference { index, term, expected, .. }) = first {
             let _ = print(match alignment.heap(index).zip(expected) {
                 Some((heap, value)) => format!("a({index}) is {term}, but G({heap}) is {value}."),
                 None => format!("a({index}) is {term}, but that index stands for no heap."),
             });
             let fitting = run.grow(&self.subject, &mut table, |table, options| {
-                match suggest(terms, table, alignment, options) {
+                match terms.find_alignment(table, options) {
                     // The difference stands, even if the search cannot be afforded.
-                    Err(Error::OutOfMemory { .. } | Error::BeyondSet { .. }) => Ok(None),
+                    Err(Error::OutOfMemory { .. } | Error::LimitExceeded { .. }) => Ok(None),
                     fitting => fitting,
                 }
             })?;
-            if let Some((Alignment { step, shift, .. }, count)) = fitting {
-                let is_all = count == terms.as_slice().len() as u64;
-                let which = if is_all {
-                    "Every term agrees".to_owned()
-                } else {
-                    format!("The first {count} terms agree")
-                };
-                let _ = print(format!("{which} with --step {step} --shift {shift}"));
+            if let Some(Alignment { step, shift, .. }) = fitting {
+                let _ = print(format!("Every term agrees with --step {step} --shift {shift}"));
             }
         }
-        Ok(Record::new(terms, first.into_iter()))
+        Ok(record)
     }
 
     fn compare_zeros(&self, run: &Run, terms: &Terms) -> Outcome<Record> {
@@ -160,39 +150,10 @@ impl Arguments {
             });
             // Through a proof the zeros never end, so the search for the first term is bounded.
             let before = zeros.iter()?.take(1 << 24).take_while(|&zero| zero < first).count();
-            if terms.compare_with(zeros.iter()?.skip(before)).is_none() {
+            if terms.differences_from(zeros.iter()?.skip(before)).next().is_none() {
                 let _ = print(format!("Every term agrees with --shift {before}"));
             }
         }
         Ok(Record::new(terms, difference.into_iter()))
     }
-}
-
-/// Seeks another alignment within twice the heaps that the `given` one spans, and computes those only with a reason:
-/// to confirm one that fits so far, or because the terms are too far off for a slip of the pen.
-fn suggest(
-    terms: &Terms,
-    table: &mut Table,
-    given: Alignment,
-    options: &Options,
-) -> grundy::Result<Option<(Alignment, u64)>> {
-    let reach = |index: u64, times: u64| {
-        given.heap(index).unwrap_or(0).saturating_mul(times).saturating_add(LEAST_SEARCH)
-    };
-    table.grow_until_periodic(reach(terms.offset(), 1), options)?;
-    let len = match terms.suggest_alignment(table) {
-        Some((fitting, _)) => {
-            fitting.heap(last_index(terms)).unwrap_or(u64::MAX).min(reach(last_index(terms), 2))
-        }
-        None => {
-            let heaps = (terms.offset()..=last_index(terms))
-                .step_by(terms.step().get() as usize)
-                .map(|index| given.heap(index));
-            let values = heaps.map_while(|heap| table.get(heap?)).take(32).zip(terms.as_slice());
-            let balance: i32 = values.map(|(value, &term)| if value.0 == term { 1 } else { -1 }).sum();
-            if balance > 0 { 0 } else { reach(terms.offset(), 2) }
-        }
-    };
-    table.grow_until_periodic(len.saturating_add(1), options)?;
-    Ok(terms.suggest_alignment(table))
 }

@@ -12,7 +12,6 @@ use crate::failure::Outcome;
 use crate::heaps::Position;
 use crate::output::{Output, write_json, write_list};
 use crate::run::Run;
-use crate::store::Table;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -29,19 +28,19 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
         let sum = &self.position.heaps;
-        let (value, moves) = if let Some(certificate) = run.certificate(&self.position)? {
+        let (value, moves) = if let Some(proof) = run.proof(&self.position)? {
             let moves = match self.all {
-                true => run.with_options(None, |options| certificate.large_winning_moves(sum, options))?,
-                false => certificate.large_winning_move(sum)?.into_iter().collect(),
+                true => run.with_options(None, |options| proof.winning_moves_within(sum, options))?,
+                false => Vec::from_iter(proof.winning_move(sum)),
             };
-            (certificate.large_value(sum)?, moves)
+            (proof.value_of_sum(sum), moves)
         } else {
-            let table: Table = run.store_for(&self.position, self.all)?;
+            let table = run.table_for(&self.position)?;
             let moves = match self.all {
-                true => run.with_options(None, |options| table.large_winning_moves(sum, options))?,
-                false => table.large_winning_move(sum)?.into_iter().collect(),
+                true => run.with_options(None, |options| table.winning_moves_within(sum, options))?,
+                false => Vec::from_iter(table.winning_move(sum)?),
             };
-            (table.large_value(sum)?, moves)
+            (table.value_of_sum(sum)?, moves)
         };
         Output::Standard.write(|writer| match self.json {
             true => write_json(writer, &Answer { value: Number(&value), moves: &moves }),

@@ -8,9 +8,9 @@ use grundy::{Finding, Nimber, Pattern, PeriodReport, Ruleset};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
+use crate::heaps::{Subject, Table};
 use crate::output::{Output, write_json, write_list};
-use crate::run::{Run, Subject, shortened};
-use crate::store::{Store, Stream, Table};
+use crate::run::{Run, shortened};
 use crate::{arguments, target};
 
 /// The most that is shown to a person: exceptions, rows of values, and values in a row.
@@ -46,61 +46,30 @@ struct Record<'a> {
 
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
-        if self.outcomes {
-            let (table, _) = run.store_with(&self.subject, |table: &mut Table, options| {
-                table.truncate(self.known())?;
-                table.grow_until_outcomes_periodic(self.len(table.game()), options)
-            })?;
-            return self.print(&table, &table.outcome_report());
-        }
         if self.certificate.as_deref().is_some_and(|path| target::named(Some(path)).is_none()) {
             return Err(Failure::call("the report takes standard output, so --certificate needs a file"));
         }
         let output = self.certificate.as_deref().map(|path| self.subject.output(Some(path))).transpose()?;
-        let (stream, (report, certificate)) =
-            run.store_with(&self.subject, |stream: &mut Stream, options| {
-                stream.truncate(self.known())?;
-                stream.grow_until_periodic(self.len(stream.game()), options)?;
-                let certificate = output.as_ref().map(|_| stream.certificate(options)).transpose()?;
-                Ok((stream.period_report(options)?, certificate.flatten()))
-            })?;
+        let len = self.to.map(|last| last.saturating_add(1));
+        let (table, report) = run.table_with(&self.subject, |table, options| match self.outcomes {
+            true => table.search_outcome_period(len, options),
+            false => table.search_period(len, options),
+        })?;
         // The certificate comes first, since a reader that closes the pipe ends the run.
-        let written = output.map_or(Ok(()), |output| match certificate {
-            Some(certificate) => output.write(|writer| write_json(writer, &certificate)),
-            None if report.theorem().is_some() => {
-                Err(Failure::run("only a period without a saltus has a certificate"))
-            }
-            None => Err(Failure::run("no period is proved, so there is no certificate")),
-        });
-        let printed = self.print(&stream, &report);
+        let written = output.map_or(Ok(()), |output| write_certificate(run, &table, output));
+        let printed = self.print(&table, &report);
         written.and(printed)
     }
 
-    fn len(&self, game: &Ruleset) -> u64 {
-        let default = match game {
-            Ruleset::ByResidue(game) if game.codes().iter().all(|code| matches!(code, Ruleset::Octal(_))) => {
-                50_000
-            }
-            Ruleset::TakeAndBreak(_) | Ruleset::ByResidue(_) => 5_000,
-            _ => 1_000_000,
-        };
-        self.to.unwrap_or(default).saturating_add(1)
-    }
-
-    /// The heaps that a checkpoint may contribute. With `--to`, a longer one must not change the answer.
-    fn known(&self) -> u64 {
-        self.to.map_or(u64::MAX, |last| last.saturating_add(1))
-    }
-
-    fn print(&self, store: &impl Store, report: &PeriodReport) -> Outcome {
+    fn print(&self, table: &Table, report: &PeriodReport) -> Outcome {
         Output::Standard.write(|writer| match self.json {
-            true => write_json(writer, &Record { rule: store.game(), report }),
-            false => self.describe(writer, store, report),
+            true => write_json(writer, &Record { rule: table.game(), report }),
+            false => self.describe(writer, table, report),
         })
     }
 
-    fn describe(&self, writer: &mut dyn Write, store: &impl Store, report: &PeriodReport) -> io::Result<()> {
-        let (rule, heaps) = (shortened(store.game()), report.heaps);
+    fn describe(&self, writer: &mut dyn Write, table: &Table, report: &PeriodReport) -> io::Result<()> {
+        let (rule, heaps) = (shortened(table.game()), report.heaps);
         let subject = if self.outcomes { "outcomes" } else { "values" };
         let Some(pattern) = report.pattern() else {
             writeln!(
@@ -126,23 +95,23 @@ impl Arguments {
                 "The automaton gave up: deciding it takes more than its limit on work or memory."
             )?;
         }
+        let least = report.exception_count.unwrap_or(report.exceptions.len() as u64);
         write!(
             writer,
-            "Exceptions: {}{}",
-            if report.is_count_complete { "" } else { "at least " },
-            report.exception_count
+            "Exceptions: {}{least}",
+            if report.exception_count.is_some() { "" } else { "at least " }
         )?;
-        if report.exception_count > 0 {
+        if least > 0 {
             write!(writer, " (at ")?;
             write_list(writer, report.exceptions.iter().take(EXCEPTIONS_SHOWN), ", ")?;
-            write!(writer, "{})", if report.exception_count > EXCEPTIONS_SHOWN as u64 { ", …" } else { "" })?;
+            write!(writer, "{})", if least > EXCEPTIONS_SHOWN as u64 { ", …" } else { "" })?;
         }
         writeln!(writer, "\n")?;
-        self.write_rows(writer, store, pattern)
+        self.write_rows(writer, table, pattern)
     }
 
     /// Rows one period wide, to the first that lies wholly in the period. Long ones are cut, and many are thinned.
-    fn write_rows(&self, writer: &mut dyn Write, store: &impl Store, pattern: Pattern) -> io::Result<()> {
+    fn write_rows(&self, writer: &mut dyn Write, table: &Table, pattern: Pattern) -> io::Result<()> {
         let period = pattern.period();
         let last = pattern.preperiod().div_ceil(period);
         let resumes = last.saturating_sub(ROWS_SHOWN / 2 - 1).max(ROWS_SHOWN / 2);
@@ -156,7 +125,7 @@ impl Arguments {
             .map(|row| row * period)
             .map(|start| {
                 let end = start + period.min(WIDEST_ROW);
-                let values = store.values_in(start..end).or_else(|_| store.values_in(start..));
+                let values = table.values_in(start..end).or_else(|_| table.values_in(start..));
                 (start, values.into_iter().flatten().map(show).collect())
             })
             .collect();
@@ -172,6 +141,14 @@ impl Arguments {
         }
         Ok(())
     }
+}
+
+fn write_certificate(run: &Run, table: &Table, output: Output) -> Outcome {
+    let proof =
+        table.proof().ok_or_else(|| Failure::run("no period is proved, so there is no certificate"))?;
+    let certificate =
+        run.with_options(Some("heaps"), |options| proof.certificate(options)).map_err(Failure::run)?;
+    output.write(|writer| write_json(writer, &certificate))
 }
 
 fn in_words(pattern: Pattern) -> String {

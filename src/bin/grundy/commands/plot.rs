@@ -41,11 +41,11 @@ impl Arguments {
         };
         let heaps = self.stretch.heaps()?;
         let output = self.stretch.subject.output(Some(&self.output))?;
-        let stream = run.stream_of_just(&self.stretch.subject, heaps.to)?;
+        let table = run.table_of_just(&self.stretch.subject, heaps.to)?;
         let figure = match self.kind {
-            Kind::Values => picture::values(&stream, heaps),
-            Kind::Histogram => run.with_options(None, |options| picture::histogram(&stream, heaps, options)),
-            Kind::Records => picture::records(&stream, heaps),
+            Kind::Values => picture::values(&table, heaps),
+            Kind::Histogram => run.with_options(None, |options| picture::histogram(&table, heaps, options)),
+            Kind::Records => picture::records(&table, heaps),
         };
         let bytes =
             render(&figure?).map_err(|cause| Failure::run(format!("cannot draw the picture: {cause}")))?;

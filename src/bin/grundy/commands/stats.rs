@@ -46,20 +46,21 @@ struct Statistics<'a> {
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
         let heaps = self.stretch.heaps()?;
-        // A stream has the totals of all its heaps at hand, and computes them faster than it replays them.
-        let stream = if heaps.is_thinned() { Run::stream } else { Run::stream_of_just }(
-            run,
-            &self.stretch.subject,
-            heaps.to,
-        )?;
-        let values = heaps.values(&stream)?;
+        // A table has the totals of all its heaps at hand, even if it streams.
+        let subject = &self.stretch.subject;
+        let table = if heaps.is_thinned() {
+            run.table(subject, heaps.to)?
+        } else {
+            run.table_of_just(subject, heaps.to)?
+        };
+        let values = heaps.values(&table)?;
         let histogram = self
             .histogram
             .then(|| run.with_options(None, |options| values.histogram(options)))
             .transpose()?;
         let Summary { sum, max, max_at, zeros, last_zero, .. } = values.summary();
         let (from, step) = heaps.is_thinned().then_some((heaps.from, heaps.step)).unzip();
-        let (rule, to, rare) = (stream.game(), heaps.to, values.rare_values());
+        let (rule, to, rare) = (table.game(), heaps.to, values.rare_values());
         let statistics =
             Statistics { rule, from, step, to, sum, max, max_at, zeros, last_zero, rare, histogram };
         Output::Standard.write(|writer| {

@@ -13,7 +13,7 @@ use super::misere::Effort;
 use crate::failure::{Failure, Outcome};
 use crate::output::{Output, extension};
 use crate::partial::Count;
-use crate::record::{CSV_HEADER, MISERE_CSV_HEADER, Record, Records};
+use crate::record::{self, CSV_HEADER, MISERE_CSV_HEADER, Record};
 use crate::run::Run;
 use crate::signals::{self, Leftover};
 use crate::{arguments, partial, target};
@@ -121,12 +121,11 @@ impl Arguments {
         conclude(run, done)
     }
 
-    fn is_csv(&self) -> bool {
-        self.format.map_or(extension(self.output.as_deref()) == "csv", |format| format == Format::Csv)
-    }
-
+    /// Empty for JSON lines.
     fn header(&self) -> &'static str {
-        match (self.is_csv(), self.misere) {
+        let is_csv =
+            self.format.map_or(extension(self.output.as_deref()) == "csv", |format| format == Format::Csv);
+        match (is_csv, self.misere) {
             (false, _) => "",
             (true, false) => CSV_HEADER,
             (true, true) => MISERE_CSV_HEADER,
@@ -182,8 +181,7 @@ impl Arguments {
         let has_header = matches!(output, Output::Staged(..));
         output.try_write(|writer| {
             writer.write_all(if has_header { "" } else { self.header() }.as_bytes())?;
-            let mut sink =
-                Sink { records: Records::new(writer, self.is_csv()), started: Instant::now(), flushes: 0 };
+            let mut sink = Sink { writer, header: self.header(), started: Instant::now(), flushes: 0 };
             let mut written = Ok(Ok(()));
             let outcome = run.with_options(unit, |options| {
                 sweep(options, &mut |record| {
@@ -199,7 +197,7 @@ impl Arguments {
                 })
             });
             let written = written?;
-            sink.records.flush()?;
+            sink.writer.flush()?;
             Ok(written.and(match outcome {
                 Err(Error::Cancelled { .. }) => {
                     Err(Failure::interrupted(format!("after {} rules", done.records)))
@@ -221,16 +219,17 @@ fn conclude(run: &Run, Count { records, errors }: Count) -> Outcome {
 }
 
 struct Sink<'a> {
-    records: Records<'a>,
+    writer: &'a mut dyn Write,
+    header: &'static str,
     started: Instant,
     flushes: u64,
 }
 
 impl Sink<'_> {
     fn write(&mut self, record: &impl Record) -> io::Result<()> {
-        self.records.write(record)?;
+        record::write(self.writer, record, self.header)?;
         if (self.flushes as f64) < FLUSHES_PER_SECOND * (1.0 + self.started.elapsed().as_secs_f64()) {
-            self.records.flush()?;
+            self.writer.flush()?;
             self.flushes += 1;
         }
         Ok(())

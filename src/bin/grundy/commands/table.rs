@@ -58,8 +58,8 @@ impl Arguments {
         if format == Format::Npy && output.is_terminal() {
             return Err(Failure::call("npy is binary, so give a file with -o"));
         }
-        let stream = run.stream(&self.stretch.subject, to)?;
-        let values = heaps.values(&stream)?;
+        let table = run.table(&self.stretch.subject, to)?;
+        let values = heaps.values(&table)?;
         output.write(|writer| match format {
             Format::Text => {
                 let width = to.to_string().len().max("heap".len());
@@ -68,7 +68,7 @@ impl Arguments {
             }
             Format::Bfile => write_bfile(writer, values, offset.unwrap_or(from / step)),
             Format::Csv => write_csv(writer, values),
-            Format::Json => write_json(writer, &Record { rule: stream.game(), from, step, values }),
+            Format::Json => write_json(writer, &Record { rule: table.game(), from, step, values }),
             Format::Npy => write_npy(writer, values),
             Format::Oeis => writeln!(writer, "{}", Terms::data_line(values)),
         })

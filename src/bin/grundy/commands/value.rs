@@ -1,7 +1,5 @@
 //! `grundy value`
 
-use std::slice;
-
 use clap::Args;
 use grundy::Natural;
 
@@ -9,7 +7,6 @@ use crate::failure::Outcome;
 use crate::heaps::Position;
 use crate::output::Output;
 use crate::run::Run;
-use crate::store::Stream;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -19,14 +16,12 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
-        let heaps = self.position.heaps.iter().map(slice::from_ref);
-        let values: Vec<Natural> = match run.certificate(&self.position)? {
-            Some(certificate) => {
-                heaps.map(|heap| certificate.large_value(heap)).collect::<grundy::Result<_>>()?
-            }
+        let heaps = self.position.heaps.iter();
+        let values: Vec<Natural> = match run.proof(&self.position)? {
+            Some(proof) => heaps.map(|heap| proof.value(heap)).collect(),
             None => {
-                let stream: Stream = run.store_for(&self.position, false)?;
-                heaps.map(|heap| stream.large_value(heap)).collect::<grundy::Result<_>>()?
+                let table = run.table_for(&self.position)?;
+                heaps.map(|heap| table.value(heap)).collect::<grundy::Result<_>>()?
             }
         };
         Output::Standard.write(|writer| values.iter().try_for_each(|value| writeln!(writer, "{value}")))

@@ -5,9 +5,8 @@ use grundy::{Terms, Zeros, write_bfile};
 
 use super::table::MOST_IN_A_DATA_LINE;
 use crate::failure::Outcome;
-use crate::heaps::{Destination, End};
-use crate::run::{Run, Subject, refusal};
-use crate::store::Stream;
+use crate::heaps::{Destination, End, Subject, Table};
+use crate::run::{Run, refusal};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -32,7 +31,7 @@ enum Format {
 /// The zeros up to some heap.
 pub enum Found {
     Alone(Zeros),
-    InStream(Box<Stream>, u64),
+    InTable(Box<Table>, u64),
 }
 
 impl Found {
@@ -45,14 +44,14 @@ impl Found {
                 let zeros = run.with_options(Some("heaps"), |options| Zeros::new(&game, len, options));
                 zeros.map(Self::Alone).map_err(|error| refusal(error, &game, 0))
             }
-            None => Ok(Self::InStream(Box::new(run.stream(subject, last)?), last)),
+            None => Ok(Self::InTable(Box::new(run.table(subject, last)?), last)),
         }
     }
 
     /// The first `count`, or all that there are.
     fn first(run: &Run, subject: &Subject, count: u64) -> Outcome<Self> {
         let zeros = if subject.has_checkpoint() {
-            run.store_with(subject, |stream: &mut Stream, options| stream.first_zeros(count, options))?.1
+            run.table_with(subject, |table: &mut Table, options| table.first_zeros(count, options))?.1
         } else {
             let game = run.game(subject)?;
             run.with_options(Some("heaps"), |options| Zeros::first(game, count, options))?
@@ -66,14 +65,14 @@ impl Found {
     pub fn iter(&self) -> Outcome<Box<dyn Iterator<Item = u64> + '_>> {
         Ok(match self {
             Self::Alone(zeros) => Box::new(zeros.iter()),
-            Self::InStream(stream, last) => Box::new(stream.values_in(..=*last)?.zeros()),
+            Self::InTable(table, last) => Box::new(table.values_in(..=*last)?.zeros()),
         })
     }
 
     fn count(&self) -> Outcome<u128> {
         Ok(match self {
             Self::Alone(zeros) => zeros.count().into(),
-            Self::InStream(stream, last) => stream.values_in(..=*last)?.summary().zeros,
+            Self::InTable(table, last) => table.values_in(..=*last)?.summary().zeros,
         })
     }
 }

@@ -8,7 +8,7 @@ use plotters::prelude::*;
 use plotters::style::register_font;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::{AREA, Axis, Block, Figure, SHADES};
+use super::figure::{AREA, Axis, Block, Figure, SHADES};
 
 type Drawn<T> = Result<T, Box<dyn Error>>;
 

@@ -1,31 +1,48 @@
-//! A chain of many anchors, a *round* of heaps at a time. The *distant* anchors look back past the round, so they can be
-//! covered in planes before it. Helpers cover them a round ahead, much as J. P. Grossman's threads do.
+//! A chain with hundreds of anchors, a *round* of 256 heaps at a time.
+//!
+//! A *distant* anchor looks back past the whole round. So the distant anchors can be covered before the round starts, in
+//! planes, which is faster than a block at a time.
+//!
+//! ```text
+//! choose the distant anchors, if they are enough to pay
+//! for each round:
+//!     cover the distant anchors in planes, and turn the planes into rows
+//!     settle the round's heaps from those rows and the other anchors
+//! ```
+//!
+//! Other threads cover the next round while this one is settled, much as J. P. Grossman's threads do.
 
 use std::mem::swap;
 
 use fearless_simd::dispatch;
 
-use super::super::cover::{Anchor, PAGE, PLANE, Partners, Roster, STRIP, Team};
-use super::{Chain, WIDEST_PACKED};
+use super::wide::Source;
+use super::{Chain, Help, WIDEST_PACKED};
+use crate::engine::kernels::cover::{Anchor, PAGE, PLANE, Partners, Roster, STRIP, Team};
 use crate::run::workers::Workers;
-
-/// The threads that may work on the chain, the caller's included.
-pub(crate) type Help<'a> = Option<(usize, &'a Workers)>;
 
 const ROUND: usize = STRIP;
 
 /// The memory that the partners' planes may take. Anchors that lie further back are not distant.
 const PARTNER_BYTES: usize = 1 << 21;
 
-/// A team's permutation costs what planes save on this many anchors, and turning a plane into rows on this many.
+/// Planes have two costs: a permutation for each team, and turning each plane into rows. So many anchors repay each.
 const ANCHORS_PER_TEAM: usize = 3;
 const ANCHORS_PER_PLANE: usize = 64;
 
 /// The anchors times the planes that pay for handing a round to a helper.
 const WORK_FOR_HELP: usize = 1 << 13;
 
+/// The anchors, divided for rounds.
+struct Division {
+    distant: Roster,
+    others: Vec<Anchor>,
+    /// A partner from this rank on gives no rank within the rows.
+    span: usize,
+}
+
 impl Chain {
-    /// The memory that it may take while it advances.
+    /// The memory that the chain may take while it advances.
     pub(crate) fn bytes(&self) -> usize {
         if self.most_anchors().len() < ANCHORS_PER_PLANE { 0 } else { PARTNER_BYTES }
     }
@@ -35,40 +52,41 @@ impl Chain {
         self.width > WIDEST_PACKED && (workers.is_eager() || distant * self.width / PLANE >= WORK_FOR_HELP)
     }
 
+    /// The list that has the rare heaps, from which the distant anchors are taken.
     fn most_anchors(&self) -> &[Anchor] {
         if self.shared.is_empty() { &self.far } else { &self.shared }
     }
 
-    /// Returns how many rows were full, or `None` if rounds do not pay.
-    pub(super) fn in_rounds(&self, ranks: &mut [u16], first: usize, help: Help<'_>) -> Option<usize> {
-        let (end, planes, lead) = (ranks.len(), self.width / PLANE, if help.is_some() { ROUND } else { 0 });
-        if self.width <= WIDEST_PACKED || end - first < ROUND {
-            return None;
-        }
-        // No other partner gives a rank within the width.
-        let span = self
-            .most_anchors()
-            .iter()
-            .map(|anchor| usize::from(anchor.key()) + 1)
-            .fold(self.width, usize::max)
-            .next_power_of_two();
-        let depth = (PARTNER_BYTES / (span / PLANE)).checked_sub(end - first)?.min(u16::MAX.into());
+    /// The division for a run of `len` heaps, unless the distant anchors are too few to pay.
+    fn divide(&self, len: usize, is_helped: bool) -> Option<Division> {
+        let keys = self.most_anchors().iter().map(|anchor| usize::from(anchor.key()) + 1);
+        let span = keys.fold(self.width, usize::max).next_power_of_two();
+        // Helpers work a round ahead, so then an anchor must look back past two rounds.
+        let nearest = if is_helped { 2 * ROUND } else { ROUND };
+        let farthest = (PARTNER_BYTES / (span / PLANE)).checked_sub(len)?.min(u16::MAX.into());
         let (distant, others): (Vec<Anchor>, Vec<Anchor>) =
-            self.most_anchors().iter().partition(|anchor| (ROUND + lead..depth).contains(&anchor.heap));
-        let (count, roster) = (distant.len(), Roster::new(distant));
-        let (teams, depth) = (roster.teams(0..planes), roster.depth);
-        if count == 0 || help.is_none() && count < ANCHORS_PER_PLANE + ANCHORS_PER_TEAM * teams.len() / planes
-        {
-            return None;
-        }
+            self.most_anchors().iter().partition(|anchor| (nearest..farthest).contains(&anchor.heap));
+        let (count, distant) = (distant.len(), Roster::new(distant));
+        let least =
+            if is_helped { 1 } else { ANCHORS_PER_PLANE + ANCHORS_PER_TEAM * distant.teams(0..1).len() };
+        (count >= least).then_some(Division { distant, others, span })
+    }
 
-        let mut partners = Partners::new(self.level, 0, depth + end - first);
-        partners.extend(&ranks[first - depth..first], span);
+    /// Fills `ranks[first..]`, and returns how many rows were full. If rounds do not pay, it does nothing.
+    pub(super) fn advance_in_rounds(&self, ranks: &mut [u16], first: usize, help: Help<'_>) -> Option<usize> {
+        let (end, planes) = (ranks.len(), self.width / PLANE);
+        let Division { distant, others, span } =
+            (end - first >= ROUND).then(|| self.divide(end - first, help.is_some()))??;
+        let (teams, farthest) = (distant.teams(0..planes), distant.farthest);
+        let mut partners = Partners::new(self.level, 0, farthest + end - first);
+        partners.extend(&ranks[first - farthest..first], span);
+
+        // Each share of the teams has planes of its own, so that any thread can cover it.
         let shares = teams.chunks(teams.len().div_ceil(help.map_or(1, |(threads, _)| 3 * threads)));
         let [mut current, mut next] = [(); 2].map(|()| vec![0; shares.len() * planes * ROUND]);
         let cover = |partners: &Partners, ahead: usize, (teams, planes): (&[Team<'_>], &mut [u8])| {
             planes.fill(0);
-            partners.cover(teams, (partners.len() + ahead - depth, ROUND), planes);
+            partners.cover(teams, (partners.len() + ahead - farthest, ROUND), planes);
         };
         let (mut rows, mut sums, mut full_rows) = (vec![0; ROUND * self.width.div_ceil(PAGE)], Vec::new(), 0);
         for start in (first..end).step_by(ROUND) {
@@ -81,12 +99,12 @@ impl Chain {
             }
             let mut settle = || {
                 dispatch!(self.level, _ => rows_of(&mut current, planes, &mut rows));
-                let (lists, given): ([&[Anchor]; 2], [&[u64]; 2]) = if self.shared.is_empty() {
-                    ([&others, &[]], [&rows, &[]])
-                } else {
-                    ([&self.far, &others], [&[], &rows])
+                let covered = Source { anchors: &others, rows: &rows };
+                let (far, shared) = match self.shared.is_empty() {
+                    true => (covered, Source::of(&[])),
+                    false => (Source::of(&self.far), covered),
                 };
-                dispatch!(self.level, simd => self.wide(simd, &mut ranks[..heaps.end], start, lists, given, &mut sums))
+                self.advance_from(&mut ranks[..heaps.end], start, far, shared, &mut sums)
             };
             full_rows += match help.filter(|_| heaps.end < end) {
                 Some((threads, workers)) => {
@@ -102,7 +120,7 @@ impl Chain {
     }
 }
 
-/// Joins the shares, each of so many planes, and turns them into a row of words for each sum.
+/// Joins the planes of all shares, and turns them into a row of words for each heap of the round.
 #[inline(always)]
 fn rows_of(shares: &mut [u8], planes: usize, rows: &mut [u64]) {
     let (all, others) = shares.split_at_mut(planes * ROUND);

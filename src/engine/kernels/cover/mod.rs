@@ -7,42 +7,10 @@
 //! A rank becomes a bit by a byte shuffle (`shuffles`). Where many anchors read the same partners, the bits are made once
 //! and kept (`planes`). That takes a byte a heap for every eight ranks, so it cannot serve anchors that lie far back.
 
+mod anchor;
 mod planes;
 mod shuffles;
 
+pub(crate) use anchor::{Anchor, LANES, PAGE};
 pub(crate) use planes::{PLANE, Partners, Roster, STRIP, Team, holes};
 pub(crate) use shuffles::{cover, cover_packed};
-
-/// Sums covered at once.
-pub(crate) const LANES: usize = 32;
-
-/// Values covered in one pass over the anchors: eight accumulators, and one word of a row.
-pub(crate) const PAGE: usize = 64;
-
-// The kernels take the lanes as two vectors of 16 tags, and a page as one word.
-const _: () = assert!(LANES == 32 && PAGE == u64::BITS as usize);
-
-/// One part of a split, fixed across the lanes.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Anchor {
-    pub(crate) heap: usize,
-    /// The key twice over, since a 32-bit broadcast from memory needs no shuffle.
-    keys: u32,
-}
-
-impl Anchor {
-    pub(crate) fn new(heap: usize, key: u16) -> Self {
-        Self { heap, keys: u32::from(key) * 0x1_0001 }
-    }
-
-    pub(crate) fn key(self) -> u16 {
-        self.keys as u16
-    }
-
-    /// The tags that the lanes pair it with. An anchor larger than every sum gets the padding.
-    #[inline(always)]
-    fn partners(self, tags: &[u16], first: usize) -> &[u16] {
-        let start = first.saturating_sub(self.heap);
-        &tags[start..start + LANES]
-    }
-}

@@ -11,8 +11,9 @@ use std::sync::LazyLock;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x32, u16x16};
 
-use super::{Anchor, LANES};
-use crate::engine::kernels::{Translation, largest};
+use super::anchor::{Anchor, LANES};
+use crate::engine::kernels::scan::largest;
+use crate::engine::kernels::translate::Translation;
 
 /// The ranks in a plane.
 pub(crate) const PLANE: usize = 8;
@@ -50,7 +51,7 @@ impl Partners {
         self.len += ranks.len();
     }
 
-    /// Adds what the teams give to so many `sums`, a whole number of strips. The first sum and the deepest anchor have heap
+    /// Adds what the teams give to so many `sums`, a whole number of strips. The first sum and the farthest anchor have heap
     /// `first` as their partner. `planes` has the sums' planes one after another.
     pub(crate) fn cover(&self, teams: &[Team<'_>], (first, sums): (usize, usize), planes: &mut [u8]) {
         dispatch!(self.level, simd => self.cover_strips(simd, teams, (first, sums), planes));
@@ -112,9 +113,9 @@ fn set_bits<S: Simd>(simd: S, plane: &mut [u8], ranks: &[u16], first: u16) {
 /// Anchors below 2^16 in the order of their keys, in little room, since they share the L1 cache with a plane.
 pub(crate) struct Roster {
     keys: Vec<u16>,
-    /// How far each anchor's partners start after those of the deepest.
+    /// How far each anchor's partners start after those of the farthest.
     offsets: Vec<u16>,
-    pub(crate) depth: usize,
+    pub(crate) farthest: usize,
 }
 
 /// The anchors with one key, from one plane of partners to one of sums.
@@ -128,11 +129,11 @@ pub(crate) struct Team<'a> {
 impl Roster {
     pub(crate) fn new(mut anchors: Vec<Anchor>) -> Self {
         anchors.sort_by_key(|anchor| anchor.key());
-        let depth = anchors.iter().map(|anchor| anchor.heap).max().unwrap_or(0);
-        assert!(depth <= u16::MAX.into(), "an offset must fit 16 bits");
+        let farthest = anchors.iter().map(|anchor| anchor.heap).max().unwrap_or(0);
+        assert!(farthest <= u16::MAX.into(), "an offset must fit 16 bits");
         let (keys, offsets) =
-            anchors.iter().map(|anchor| (anchor.key(), (depth - anchor.heap) as u16)).unzip();
-        Self { keys, offsets, depth }
+            anchors.iter().map(|anchor| (anchor.key(), (farthest - anchor.heap) as u16)).unzip();
+        Self { keys, offsets, farthest }
     }
 
     /// The teams for these planes of sums, with those that read one plane of partners together.

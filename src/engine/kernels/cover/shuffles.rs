@@ -8,7 +8,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i16x8, u8x16};
 
-use super::{Anchor, LANES, PAGE};
+use super::anchor::{Anchor, LANES, PAGE};
 
 /// Bit i of the first eight entries, and of the last eight.
 const ONE_HOT: [[u8; 16]; 2] = [
