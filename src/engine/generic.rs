@@ -12,27 +12,34 @@ use crate::number::nimber::Nimber;
 /// A caller's `moves` may take any time, so each position counts as at least this many steps.
 pub(crate) const STEPS_PER_POSITION: usize = 1 << 8;
 
-/// `largest` is the largest value in the cells, and is kept so.
-pub(crate) fn grow<G: Game<Position: Heap>>(
-    game: &G,
-    cells: &mut Cells,
-    len: usize,
-    largest: &mut usize,
-    job: &mut Job<'_>,
-) -> Result<()> {
-    // A byte for each value: setting a bit must first load its word, which the benchmark `marks` shows to cost over a tenth.
-    let mut reached: Vec<bool> = Vec::new();
-    for heap in cells.len()..len {
-        // A power of two holds every nim-sum of the values so far.
-        reached.clear();
-        job.budget.lengthen(&mut reached, (*largest + 1).next_power_of_two(), false)?;
-        let (value, moves) = value(game, cells, heap, &mut reached)?;
-        cells.push(value, job.budget)?;
-        *largest = value.max(*largest);
-        job.spend(STEPS_PER_POSITION + moves, cells)?;
+/// A heap game of any type. Only this is compiled again for each game of a caller's, and not all of the table.
+pub(crate) trait Definition {
+    fn largest_heap(&self) -> u64;
+
+    /// `largest` is the largest value in the cells, and is kept so.
+    fn grow(&self, cells: &mut Cells, len: usize, largest: &mut usize, job: &mut Job<'_>) -> Result<()>;
+}
+
+impl<G: Game<Position: Heap>> Definition for G {
+    fn largest_heap(&self) -> u64 {
+        G::Position::LARGEST
     }
-    job.budget.release(reached.capacity());
-    Ok(())
+
+    fn grow(&self, cells: &mut Cells, len: usize, largest: &mut usize, job: &mut Job<'_>) -> Result<()> {
+        // A byte for each value: setting a bit must first load its word, which the benchmark `marks` shows to cost over a tenth.
+        let mut reached: Vec<bool> = Vec::new();
+        for heap in cells.len()..len {
+            // A power of two holds every nim-sum of the values so far.
+            reached.clear();
+            job.budget.lengthen(&mut reached, (*largest + 1).next_power_of_two(), false)?;
+            let (value, moves) = value(self, cells, heap, &mut reached)?;
+            cells.push(value, job.budget)?;
+            *largest = value.max(*largest);
+            job.spend(STEPS_PER_POSITION + moves, cells)?;
+        }
+        job.budget.release(reached.capacity());
+        Ok(())
+    }
 }
 
 /// A heap's value by the values before it, and the number of its moves. `reached` is as for [`Marker::mex`].

@@ -1,10 +1,11 @@
 //! The engine of a table, tuned or generic, between two calls.
 
+use super::generic::Definition;
 use super::job::{Engine, Job};
-use super::{generic, select};
+use super::select;
 use crate::cells::Cells;
 use crate::error::Result;
-use crate::game::{Game, Heap};
+
 use crate::spec::Spec;
 
 pub(crate) struct EngineState {
@@ -22,16 +23,16 @@ impl EngineState {
         Self { tuned: spec.map(select), largest, bytes: 0 }
     }
 
-    pub(crate) fn grow<G: Game<Position: Heap>>(
+    pub(crate) fn grow(
         &mut self,
-        game: &G,
+        game: &dyn Definition,
         cells: &mut Cells,
         len: usize,
         job: &mut Job<'_>,
     ) -> Result<()> {
         match &mut self.tuned {
             Some(engine) => engine.grow(cells, len, job),
-            None => generic::grow(game, cells, len, &mut self.largest, job),
+            None => game.grow(cells, len, &mut self.largest, job),
         }
     }
 }

@@ -11,7 +11,7 @@ use proptest::test_runner::{RngSeed, TestRunner};
 
 use super::job::Job;
 use super::sets::layers::Layers;
-use super::{cells_for, generic, nondivisor, nontotient, primes, select, sparse_space};
+use super::{cells_for, generic::Definition, nondivisor, nontotient, primes, select, sparse_space};
 use crate::cells::Cells;
 use crate::error::Error;
 use crate::game::spec_of;
@@ -78,8 +78,7 @@ pub(crate) fn by_definition(game: &Ruleset, len: usize) -> Vec<u32> {
     let mut cells = Cells::default();
     let (mut budget, mut workers, mut watcher) =
         (Budget::default(), Workers::new(1), |_: usize, _: &Cells| Ok(()));
-    generic::grow(game, &mut cells, len, &mut 0, &mut Job::new(&mut budget, &mut workers, &mut watcher))
-        .unwrap();
+    game.grow(&mut cells, len, &mut 0, &mut Job::new(&mut budget, &mut workers, &mut watcher)).unwrap();
     values(&cells)
 }
 

@@ -71,19 +71,18 @@ pub(crate) fn of_values(spec: &Spec, cells: &Cells, memo: &Memo) -> Option<Proof
 pub(crate) fn of_outcomes(
     spec: &Spec,
     cells: &Cells,
-    values: impl FnOnce() -> Option<Proof>,
+    values: &mut dyn FnMut() -> Option<Proof>,
 ) -> Option<Proof> {
-    with_cells!(cells, value_of => {
-        let loses = |heap: usize| value_of(heap) == 0;
-        // Without splits, outcomes follow from outcomes alone, and may repeat long before the values do.
-        if let Some(hypotheses) = Hypotheses::of(spec).filter(|hypotheses| hypotheses.most_parts == 1) {
-            return hypotheses.prove(cells.len(), loses);
-        }
-        let proof = values()?;
-        let Shape { preperiod, period, saltus } = proof.shape;
-        // With a saltus, no value after the first cycle is 0.
-        let (start, cycle) = if saltus > 0 { (preperiod + period, 1) } else { (preperiod, period) };
-        let outcome = |heap: usize| if heap < start { loses(heap) } else { saltus == 0 && loses(start + (heap - start) % cycle) };
-        repeating_end(start + 2 * cycle, cycle, outcome).map(|shape| Proof { shape, ..proof })
-    })
+    // Without splits, outcomes follow from outcomes alone, and may repeat long before the values do.
+    if let Some(hypotheses) = Hypotheses::of(spec).filter(|hypotheses| hypotheses.most_parts == 1) {
+        return with_cells!(cells, value_of => hypotheses.prove(cells.len(), |heap| value_of(heap) == 0));
+    }
+    let (proof, loses) = (values()?, |heap: usize| cells.get(heap) == 0);
+    let Shape { preperiod, period, saltus } = proof.shape;
+    // With a saltus, no value after the first cycle is 0.
+    let (start, cycle) = if saltus > 0 { (preperiod + period, 1) } else { (preperiod, period) };
+    let outcome = |heap: usize| {
+        if heap < start { loses(heap) } else { saltus == 0 && loses(start + (heap - start) % cycle) }
+    };
+    repeating_end(start + 2 * cycle, cycle, outcome).map(|shape| Proof { shape, ..proof })
 }

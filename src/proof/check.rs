@@ -70,7 +70,7 @@ impl Claim<'_> {
         let classical = proof::of_shape(&spec, self.shape).ok_or_else(uncovered)?;
         if classical.theorem == *theorem && (waypoints.is_empty() || *theorem == Theorem::GuySmith) {
             let mut table = GrundyTable::empty(rule);
-            table.store_until_periodic(classical.heaps as u64, self.options)?;
+            table.core.store_until_periodic(rule, classical.heaps as u64, self.options)?;
             let proved = table.proof().filter(|proved| proved.proof == classical);
             return proved
                 .ok_or_else(|| self.is_false("the values do not have that least period and preperiod"));
@@ -102,7 +102,7 @@ impl Claim<'_> {
         };
         let mut table = GrundyTable::empty(&self.fields.rule);
         table.grow(Start::opening_len(depth, &places) as u64, self.options)?;
-        let cells = table.store.cells();
+        let cells = table.core.store.cells();
         if !Start::is_opening(&places, ranking, cells, depth) {
             return Err(self.is_false("its mask and parity leave a rare heap beyond its depth"));
         }

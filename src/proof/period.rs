@@ -63,11 +63,11 @@ impl<G: Game> GrundyTable<G> {
     /// A proof needs to know the rules, so a closure or a `Game` of yours has none: see
     /// [`observed_period`](Self::observed_period).
     pub fn proof(&self) -> Option<ProvedPeriod> {
-        let (proof, rule) = (self.argument()?, Ruleset::from_spec(self.game().built_in(Seal)?)?);
+        let (proof, rule) = (self.core.argument()?, Ruleset::from_spec(self.game().built_in(Seal)?)?);
         Some(ProvedPeriod {
             spec: spec_of(&rule)?,
             rule,
-            store: self.store.clone(),
+            store: self.core.store.clone(),
             proof,
             #[cfg(feature = "serde")]
             source: None,

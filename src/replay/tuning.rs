@@ -20,6 +20,7 @@ pub(crate) struct Tuning {
     /// The heaps that a thread audits at once. More waste less on the horizon before them, until the cache is full.
     pub(crate) piece: usize,
     /// The steps of work in a segment of a certificate. Fewer make a value quicker to look up, and the file larger.
+    #[cfg_attr(not(feature = "serde"), allow(dead_code))]
     pub(crate) segment: usize,
     /// The heaps up to which a table is quick and small enough, and its proof is the classical one.
     pub(crate) short: usize,

@@ -189,6 +189,6 @@ fn search(
     };
     // A stream has its totals at hand, and past its proof it met no new value and no rare heap.
     let values =
-        table.values_in(..if table.store.course().is_some() { table.len() } else { report.heaps })?;
+        table.values_in(..if table.core.store.course().is_some() { table.len() } else { report.heaps })?;
     Ok((report, values.summary(), values.rare_values()))
 }

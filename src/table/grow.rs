@@ -1,43 +1,16 @@
-//! Storing values.
-//!
-//! ```text
-//! refuse a length that cannot fit, unless a proof may make it needless
-//! until the table has the length, or the proof that is its goal:
-//!     add values up to the next pause: copy them if a period is proved, and else run the engine
-//!     look for a proof
-//! save to the checkpoint
-//! ```
-
-use std::sync::{Arc, OnceLock};
+//! The ways in which a table grows.
 
 use super::GrundyTable;
-use crate::cells::Cells;
-use crate::engine::job::Job;
-use crate::engine::state::EngineState;
-use crate::error::{Error, Result};
-use crate::game::{Game, Heap, HeapConversion};
-use crate::period::theorem::Proof;
-use crate::period::{Shape, proof};
-use crate::replay::store::Store;
-use crate::run::budget::Budget;
+use super::storing::Goal;
+#[cfg(doc)]
+use crate::error::Error;
+use crate::error::Result;
+use crate::game::{Game, Heap, Seal};
+use crate::play::AnyHeap;
 use crate::run::options::Options;
-use crate::run::progress::Reporter;
-use crate::run::workers::Workers;
 
-/// The steps of work, a few seconds, for which a proof is sought if the table would not fit. They are counted and
-/// not timed, so that every machine refuses the same calls.
-pub(super) const PATIENCE: u64 = 1 << 31;
-
-/// Values copied from a proved period between two looks at the clock.
-const COPIED_AT_ONCE: usize = 1 << 22;
-
-/// What ends the growth, if the length does not.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Goal {
-    Length,
-    Period,
-    OutcomePeriod,
-}
+/// From this heap on, a closed form is used in place of a table.
+const CLOSED_FORMS_FROM: u64 = 1 << 16;
 
 impl<G: Game<Position: Heap>> GrundyTable<G> {
     /// Extends the table to heaps `0..len`, and stores each value, so that any is at hand at once. It never shrinks.
@@ -51,7 +24,63 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
     /// - [`Error::InvalidArgument`] for over 4,096 threads.
     /// - [`Error::Io`] if the checkpoint cannot be written.
     pub fn grow(&mut self, len: u64, options: &Options) -> Result<()> {
-        if len < self.len() { Ok(()) } else { self.store_towards(Goal::Length, len, options).map(drop) }
+        if len < self.len() {
+            Ok(())
+        } else {
+            self.core.store_towards(&self.game, Goal::Length, len, options).map(drop)
+        }
+    }
+
+    /// Extends the table until it proves a period, with or without a saltus, or has `len` heaps. Returns whether it proves
+    /// one. Either way, [`values_in`](Self::values_in) then answers for all of `0..len`.
+    ///
+    /// It streams where that pays, which takes a finite set, or a finite code whose rare heaps come to an end. The table
+    /// may end up somewhat longer than the proof needs. If `len` heaps are out of reach, a proof is sought for a fixed amount
+    /// of work, a few seconds, before the call is refused.
+    ///
+    /// # Errors
+    /// Those of [`grow`](Self::grow), and [`Error::LimitExceeded`] for over 10^14 heaps without a proof.
+    pub fn grow_until_periodic(&mut self, len: u64, options: &Options) -> Result<bool> {
+        self.core.grow_until_periodic(&self.game, len, options)
+    }
+
+    /// Grows the table until it answers for each heap of the sum: by a computed value, through a proof, or by a closed form.
+    ///
+    /// ```
+    /// use grundy::{GrundyTable, Natural, Octal, Options};
+    ///
+    /// let (mut table, sum) = (GrundyTable::empty("Kayles".parse::<Octal>()?), ["1e100".parse::<Natural>()?]);
+    /// table.reach(&sum, &Options::new())?;
+    /// assert!(table.winning_move(&sum)?.is_some());
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`grow_until_periodic`](Self::grow_until_periodic).
+    pub fn reach<H: AnyHeap<G::Position>>(&mut self, sum: &[H], options: &Options) -> Result<()> {
+        self.reach_within(sum, u64::MAX, options)
+    }
+
+    /// The same, but it computes at most `len` heaps. So it seeks a proof among those for as long as that takes.
+    ///
+    /// # Errors
+    /// Also [`Error::BeyondTable`], if those heaps do not answer.
+    pub fn reach_within<H: AnyHeap<G::Position>>(
+        &mut self,
+        sum: &[H],
+        len: u64,
+        options: &Options,
+    ) -> Result<()> {
+        let is_answered =
+            |table: &Self, heap: &H| table.player(heap.small(Seal)).value(&heap.to_natural(Seal).0).map(drop);
+        let open = sum.iter().map(|heap| (heap.small(Seal).unwrap_or(u64::MAX), heap));
+        let open = open.filter(|&(size, heap)| {
+            size >= self.len() && (size < CLOSED_FORMS_FROM || is_answered(self, heap).is_err())
+        });
+        if let Some(largest) = open.map(|(size, _)| size).max() {
+            self.grow_until_periodic(len.min(largest.saturating_add(1)), options)?;
+        }
+        sum.iter().try_for_each(|heap| is_answered(self, heap))
     }
 
     /// Forgets the heaps from `len` on, so that the table answers as one of that length would. Its checkpoint, if it has
@@ -60,163 +89,6 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
     /// # Errors
     /// [`Error::OutOfMemory`] if a proof or a clone shares the values, and they cannot be copied.
     pub fn truncate(&mut self, len: u64) -> Result<()> {
-        if len < self.len() {
-            match &mut self.store {
-                Store::Stored(cells) => unshared(cells, &mut Budget::default())?.truncate(len as usize),
-                streamed => *streamed = Store::Stored(Arc::default()),
-            }
-            (self.engine, self.proof) = (None, OnceLock::new());
-        }
-        Ok(())
+        self.core.truncate(len)
     }
-
-    /// Stores the first `len` values of a stream, in its place.
-    pub(super) fn stop_streaming(&mut self, len: usize, options: &Options) -> Result<()> {
-        if self.store.course().is_some() {
-            self.replace_store(Store::Stored(self.store.stored(len, options)?));
-        }
-        Ok(())
-    }
-
-    /// Returns the proof that is the goal, if it was reached.
-    pub(super) fn store_towards(&mut self, goal: Goal, len: u64, options: &Options) -> Result<Option<Proof>> {
-        options.checked_threads()?;
-        self.stop_streaming(self.store.len(), options)?;
-        let known = match goal {
-            Goal::Length => None,
-            Goal::Period => self.argument(),
-            Goal::OutcomePeriod => self.outcome_argument(),
-        };
-        if known.is_some() || len <= self.len() {
-            return Ok(known);
-        }
-        self.spec.iter().try_for_each(|spec| spec.admit(len - 1))?;
-        if len - 1 > G::Position::LARGEST {
-            return Err(Error::LimitExceeded {
-                what: "a heap of this position type",
-                limit: G::Position::LARGEST,
-            });
-        }
-        let mut budget = Budget::new(options.memory_limit, self.bytes());
-        let mut state =
-            self.engine.take().unwrap_or_else(|| EngineState::new(self.spec.as_ref(), self.store.cells()));
-        let outcome = self.run(goal, len, &mut state, &mut budget, options);
-        // An engine has nothing left to do once a period is proved, and it has not seen the copied values.
-        let is_periodic = self.proof.get().is_some_and(Option::is_some);
-        if !is_periodic && matches!(outcome, Ok(_) | Err(Error::Cancelled { .. })) {
-            state.bytes = budget.used().saturating_sub(self.store.bytes() as u64);
-            self.engine = Some(state);
-        }
-        self.saved_after(outcome)
-    }
-
-    /// Saves to the checkpoint. A failure to save is reported, unless the work has failed for a reason of its own.
-    pub(super) fn saved_after<T>(&mut self, outcome: Result<T>) -> Result<T> {
-        match (outcome, self.autosave.as_mut().map_or(Ok(()), |autosave| autosave.save(&self.store))) {
-            (Ok(_) | Err(Error::Cancelled { .. }), Err(error)) => Err(error),
-            (outcome, _) => outcome,
-        }
-    }
-
-    /// Whether `len` stored values, with their engine, are within the budget.
-    fn admit(&self, len: u64, state: &EngineState, budget: &mut Budget) -> Result<()> {
-        let bits = state.tuned.as_ref().map_or(0, |engine| engine.bits_per_heap(len));
-        budget.admit(u128::from(len) * u128::from(bits).max(self.store.cells().least_bits()) / 8)
-    }
-
-    fn run(
-        &mut self,
-        goal: Goal,
-        len: u64,
-        state: &mut EngineState,
-        budget: &mut Budget,
-        options: &Options,
-    ) -> Result<Option<Proof>> {
-        let provable = self.spec.as_ref().filter(|spec| proof::is_provable(spec));
-        let refusal = match self.admit(len, state, budget) {
-            Err(error) if goal == Goal::Length || provable.is_none() => return Err(error),
-            admitted => admitted.err(),
-        };
-        // A proof stays good, but a search that failed must be made again at the new length.
-        if self.proof.get().is_some_and(Option::is_none) {
-            self.proof = OnceLock::new();
-        }
-        let mut proved = self.proof.get().copied().flatten();
-        let Store::Stored(cells) = &mut self.store else { unreachable!("the table has stopped streaming") };
-        let cells = unshared(cells, budget)?;
-
-        let mut reporter = Reporter::new(options, Some(len));
-        let mut watcher = |done: usize, cells: &Cells| {
-            reporter.report(done as u64)?;
-            self.autosave
-                .as_mut()
-                .filter(|autosave| autosave.is_due())
-                .map_or(Ok(()), |autosave| autosave.save_cells(cells))
-        };
-        // With helpers, the steps that an engine takes depend on the clock, and so would the refusal.
-        let mut workers = Workers::new(if refusal.is_some() { 1 } else { options.checked_threads()? });
-        let job = &mut Job::new(budget, &mut workers, &mut watcher);
-        job.deadline = refusal.map(|error| (PATIENCE, error));
-
-        let len = usize::try_from(len).unwrap_or(usize::MAX);
-        while cells.len() < len {
-            let stop = if provable.is_some() { next_pause(goal, cells.len()).min(len) } else { len };
-            cells.reserve(if goal == Goal::Length { len } else { stop }, job.budget)?;
-            match proved {
-                Some(proof) => {
-                    repeat(cells, proof.shape, COPIED_AT_ONCE.min(stop - cells.len()), job.budget)?;
-                    job.spend(COPIED_AT_ONCE, cells)?;
-                }
-                None => state.grow(&self.game, cells, stop, job)?,
-            }
-            let Some(spec) = provable.filter(|_| goal != Goal::Length || stop < len) else { continue };
-            let mut of_values = || {
-                proved = proved.or_else(|| proof::of_values(spec, cells, &self.verdict));
-                proved.inspect(|_| self.proof = proved.into())
-            };
-            let found = if goal == Goal::OutcomePeriod {
-                proof::of_outcomes(spec, cells, of_values)
-            } else {
-                of_values()
-            };
-            if found.is_some() && goal != Goal::Length {
-                return Ok(found);
-            }
-        }
-        Ok(None)
-    }
-}
-
-/// Appends so many values from a proved period.
-fn repeat(
-    cells: &mut Cells,
-    Shape { period, saltus, .. }: Shape,
-    count: usize,
-    budget: &mut Budget,
-) -> Result<()> {
-    if saltus == 0 {
-        cells.repeat(period, count);
-        return Ok(());
-    }
-    (0..count)
-        .try_for_each(|_| cells.push(cells.get(cells.len() - period) as usize + saltus as usize, budget))
-}
-
-/// The length at which to look for a proof next. A look takes linear time, so they thin out geometrically: slowly
-/// if the proof is the goal, and fast if it would only let the rest be copied.
-fn next_pause(goal: Goal, len: usize) -> usize {
-    match goal {
-        Goal::Length => len.saturating_mul(2).max(1 << 10),
-        _ if len < 1 << 14 => (len + len / 2).max(1 << 7),
-        _ => len.saturating_add(len / 8),
-    }
-}
-
-/// The cells, copied first if a proof or a clone shares them.
-fn unshared<'a>(cells: &'a mut Arc<Cells>, budget: &mut Budget) -> Result<&'a mut Cells> {
-    if Arc::get_mut(cells).is_none() {
-        budget.release(cells.bytes());
-        *cells = Arc::new(cells.prefix(cells.len(), budget)?);
-    }
-    Ok(Arc::get_mut(cells).expect("a fresh Arc is not shared"))
 }

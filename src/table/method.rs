@@ -5,16 +5,15 @@
 
 use std::sync::Arc;
 
-use super::GrundyTable;
-use super::grow::{Goal, PATIENCE};
+use super::core::Core;
+use super::storing::{Goal, PATIENCE};
 use super::stream::{self, End};
 use crate::engine;
 use crate::engine::codes::places::Places;
+use crate::engine::generic::Definition;
 use crate::error::{Error, Result};
-use crate::game::{Game, Heap, Seal};
 use crate::limits::STREAM_HEAPS;
 use crate::period::{Shape, proof};
-use crate::play::AnyHeap;
 use crate::replay::course::{Course, Start};
 use crate::replay::store::Store;
 use crate::replay::tuning::{rung_above, rung_below};
@@ -31,9 +30,6 @@ const MANY_ANCHORS: usize = 1 << 10;
 /// Starting a stream takes longer if the game has more values. A short run repays it for about this many.
 const VALUES_PER_SHORT_RUN: u32 = 24;
 
-/// From this heap on, a closed form is used in place of a table.
-const CLOSED_FORMS_FROM: u64 = 1 << 16;
-
 enum Stage {
     /// Store values until a stream can start, or until it is clear that none should.
     Approach { late_rare: Option<usize> },
@@ -43,26 +39,22 @@ enum Stage {
     Store,
 }
 
-impl<G: Game<Position: Heap>> GrundyTable<G> {
-    /// Extends the table until it proves a period, with or without a saltus, or has `len` heaps. Returns whether it proves
-    /// one. Either way, [`values_in`](Self::values_in) then answers for all of `0..len`.
-    ///
-    /// It streams where that pays, which takes a finite set, or a finite code whose rare heaps come to an end. The table
-    /// may end up somewhat longer than the proof needs. If `len` heaps are out of reach, a proof is sought for a fixed amount
-    /// of work, a few seconds, before the call is refused.
-    ///
-    /// # Errors
-    /// Those of [`grow`](Self::grow), and [`Error::LimitExceeded`] for over 10^14 heaps without a proof.
-    pub fn grow_until_periodic(&mut self, len: u64, options: &Options) -> Result<bool> {
+impl Core {
+    pub(super) fn grow_until_periodic(
+        &mut self,
+        game: &dyn Definition,
+        len: u64,
+        options: &Options,
+    ) -> Result<bool> {
         let Some(places) = self.spec.as_ref().and_then(Places::of) else {
-            return self.store_until_periodic(len, options);
+            return self.store_until_periodic(game, len, options);
         };
         let options = &options.for_stages(len);
         let mut stage =
             if self.store.course().is_some() { Stage::Stream } else { Stage::Approach { late_rare: None } };
         loop {
             stage = match stage {
-                Stage::Approach { late_rare } => self.approach(&places, len, late_rare, options)?,
+                Stage::Approach { late_rare } => self.approach(game, &places, len, late_rare, options)?,
                 Stage::Stream => match self.stream(len, options) {
                     Ok(End::Reached) => return self.conclude(len, options),
                     Ok(End::LateRareHeap) => match self.stop_streaming(self.store.len(), options) {
@@ -71,66 +63,37 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
                     },
                     Err(error) => self.start_again(error, options)?,
                 },
-                Stage::Store => return self.store_until_periodic(len, options),
+                Stage::Store => return self.store_until_periodic(game, len, options),
             };
         }
     }
 
-    /// Grows the table until it answers for each heap of the sum: by a computed value, through a proof, or by a closed form.
-    ///
-    /// ```
-    /// use grundy::{GrundyTable, Natural, Octal, Options};
-    ///
-    /// let (mut table, sum) = (GrundyTable::empty("Kayles".parse::<Octal>()?), ["1e100".parse::<Natural>()?]);
-    /// table.reach(&sum, &Options::new())?;
-    /// assert!(table.winning_move(&sum)?.is_some());
-    /// # Ok::<(), grundy::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// As for [`grow_until_periodic`](Self::grow_until_periodic).
-    pub fn reach<H: AnyHeap<G::Position>>(&mut self, sum: &[H], options: &Options) -> Result<()> {
-        self.reach_within(sum, u64::MAX, options)
-    }
-
-    /// The same, but it computes at most `len` heaps. So it seeks a proof among those for as long as that takes.
-    ///
-    /// # Errors
-    /// Also [`Error::BeyondTable`], if those heaps do not answer.
-    pub fn reach_within<H: AnyHeap<G::Position>>(
+    /// Grows until the zeros are known for all of `0..len`. Returns a period that they have, if one is proved.
+    pub(super) fn grow_for_zeros(
         &mut self,
-        sum: &[H],
+        game: &dyn Definition,
         len: u64,
         options: &Options,
-    ) -> Result<()> {
-        let is_answered =
-            |table: &Self, heap: &H| table.player(heap.small(Seal)).value(&heap.to_natural(Seal).0).map(drop);
-        let open = sum.iter().map(|heap| (heap.small(Seal).unwrap_or(u64::MAX), heap));
-        let open = open.filter(|&(size, heap)| {
-            size >= self.len() && (size < CLOSED_FORMS_FROM || is_answered(self, heap).is_err())
-        });
-        if let Some(largest) = open.map(|(size, _)| size).max() {
-            self.grow_until_periodic(len.min(largest.saturating_add(1)), options)?;
-        }
-        sum.iter().try_for_each(|heap| is_answered(self, heap))
-    }
-
-    /// Grows until the zeros are known for all of `0..len`. Returns a period that they have, if one is proved.
-    pub(super) fn grow_for_zeros(&mut self, len: u64, options: &Options) -> Result<Option<Shape>> {
+    ) -> Result<Option<Shape>> {
         let places = self.spec.as_ref().and_then(Places::of);
         // Without splits, stored values may prove a period of the outcomes far sooner than one of the values.
         if self.store.course().is_none() && places.as_ref().is_none_or(|places| places.splits.is_empty()) {
-            match self.store_towards(Goal::OutcomePeriod, len, options) {
+            match self.store_towards(game, Goal::OutcomePeriod, len, options) {
                 Err(Error::OutOfMemory { .. }) if places.is_some() => {}
                 outcome => return Ok(outcome?.map(|proof| proof.shape)),
             }
         }
-        self.grow_until_periodic(len, options)?;
+        self.grow_until_periodic(game, len, options)?;
         Ok(self.argument().map(|proof| proof.shape))
     }
 
-    pub(crate) fn store_until_periodic(&mut self, len: u64, options: &Options) -> Result<bool> {
-        self.store_towards(Goal::Period, len, options).map(|proof| proof.is_some())
+    pub(crate) fn store_until_periodic(
+        &mut self,
+        game: &dyn Definition,
+        len: u64,
+        options: &Options,
+    ) -> Result<bool> {
+        self.store_towards(game, Goal::Period, len, options).map(|proof| proof.is_some())
     }
 
     /// Whether so many values can be stored, in cells as wide as they are now.
@@ -144,6 +107,7 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
     /// as one that is not.
     fn approach(
         &mut self,
+        game: &dyn Definition,
         places: &Places,
         len: u64,
         late_rare: Option<usize>,
@@ -157,7 +121,9 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
         while len > self.len().max(rung as u64) {
             // A stream audits the table's heaps once more, so it pays only if as many again are still to come.
             let pays = !never_pays && len > short.max(2 * rung) as u64;
-            if !pays && self.can_store(len, options) || self.store_until_periodic(rung as u64, options)? {
+            if !pays && self.can_store(len, options)
+                || self.store_until_periodic(game, rung as u64, options)?
+            {
                 break;
             }
             match Start::of(places, self.store.cells(), rung, self.tuning.horizon) {

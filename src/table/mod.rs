@@ -2,18 +2,22 @@
 //!
 //! | File | Job |
 //! |---|---|
+//! | `grow`, `periods`, `moves`, `zeros`, `checkpoints` | What callers ask |
+//! | `core` | What a table holds besides its game |
 //! | `method` | Growing towards a period: when to store the values, and when to stream them |
-//! | `grow` | Storing values, by an engine |
-//! | `stream/` | Streaming values |
-//! | `periods`, `moves`, `zeros` | The questions |
-//! | `storage`, `autosave` | Checkpoints |
+//! | `storing`, `stream/` | The two ways |
+//! | `findings` | The periods that the values show or prove |
+//! | `autosave` | Saving during growth |
 
 mod autosave;
+mod checkpoints;
+mod core;
+mod findings;
 mod grow;
 mod method;
 mod moves;
 mod periods;
-mod storage;
+mod storing;
 pub(crate) mod stream;
 #[cfg(test)]
 mod tests;
@@ -21,22 +25,19 @@ pub(crate) mod zeros;
 
 use std::fmt;
 use std::ops::RangeBounds;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use crate::engine::{self, state::EngineState};
+use self::core::Core;
+use crate::engine;
 #[cfg(doc)]
 use crate::error::Error;
 use crate::error::{Result, VALUE_TOO_LARGE};
 use crate::game::{Game, Heap, Seal, spec_of};
 use crate::number::natural::Natural;
 use crate::number::nimber::Nimber;
-use crate::period::automaton::Memo;
-use crate::period::theorem::Proof;
 use crate::play::{AnyHeap, Player};
 use crate::replay::store::Store;
-use crate::replay::tuning::Tuning;
 use crate::run::options::Options;
-use crate::spec::Spec;
 use crate::values::{Values, bounds};
 
 /// The values of heaps 0, 1, 2, … of a game whose every move leaves smaller heaps.
@@ -60,16 +61,7 @@ use crate::values::{Values, bounds};
 /// ```
 pub struct GrundyTable<G> {
     game: G,
-    spec: Option<Spec>,
-    /// Shared with the proofs that were handed out.
-    pub(crate) store: Store,
-    /// Taken out during growth, so that a failure or a panic drops it.
-    engine: Option<EngineState>,
-    /// The search for a proof at the present length.
-    proof: OnceLock<Option<Proof>>,
-    verdict: Memo,
-    autosave: Option<autosave::Autosave>,
-    tuning: Tuning,
+    pub(crate) core: Core,
 }
 
 impl<G: Game<Position: Heap>> GrundyTable<G> {
@@ -87,16 +79,11 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
     pub fn empty(game: G) -> Self {
         let spec = spec_of(&game);
         let store = Store::Stored(Arc::new(engine::cells_for(spec.as_ref())));
-        Self::from_parts(game, spec, store)
+        Self { game, core: Core::new(spec, store) }
     }
 }
 
 impl<G> GrundyTable<G> {
-    fn from_parts(game: G, spec: Option<Spec>, store: Store) -> Self {
-        let (proof, verdict, tuning) = (OnceLock::new(), Memo::default(), Tuning::default());
-        Self { game, spec, store, engine: None, proof, verdict, autosave: None, tuning }
-    }
-
     /// The game.
     pub fn game(&self) -> &G {
         &self.game
@@ -104,7 +91,7 @@ impl<G> GrundyTable<G> {
 
     /// The number of heaps whose values have been computed.
     pub fn len(&self) -> u64 {
-        self.store.len() as u64
+        self.core.store.len() as u64
     }
 
     /// Whether no value has been computed.
@@ -118,7 +105,7 @@ impl<G> GrundyTable<G> {
     /// from the last one.
     #[inline]
     pub fn get(&self, heap: u64) -> Option<Nimber> {
-        (heap < self.len()).then(|| Nimber(self.store.get(heap as usize).into()))
+        (heap < self.len()).then(|| Nimber(self.core.store.get(heap as usize).into()))
     }
 
     /// The value of a heap, given as a `u64` or a [`Natural`]: one that is computed, any through a proved period, and one
@@ -144,7 +131,7 @@ impl<G> GrundyTable<G> {
 
     /// All the values that have been computed, from heap 0.
     pub fn values(&self) -> Values<'_> {
-        Values::new(&self.store, None, self.spec.as_ref(), (0, self.len().into()))
+        Values::new(&self.core.store, None, self.core.spec.as_ref(), (0, self.len().into()))
     }
 
     /// The values of a range of heaps. It may go beyond the table if the table proves a period. An open range ends
@@ -157,35 +144,27 @@ impl<G> GrundyTable<G> {
         let (start, end) = bounds(heaps, self.len().into());
         let is_beyond = end > start.max(self.len().into());
         let beyond = || self.player(None).beyond(&(end - 1).into());
-        let shape =
-            is_beyond.then(|| self.argument().map(|proof| proof.shape).ok_or_else(beyond)).transpose()?;
-        if shape.is_some_and(|shape| end > shape.first_overflow(self.store.cells())) {
+        let shape = is_beyond
+            .then(|| self.core.argument().map(|proof| proof.shape).ok_or_else(beyond))
+            .transpose()?;
+        if shape.is_some_and(|shape| end > shape.first_overflow(self.core.store.cells())) {
             return Err(VALUE_TOO_LARGE);
         }
-        Ok(Values::new(&self.store, shape, self.spec.as_ref(), (start, end)))
+        Ok(Values::new(&self.core.store, shape, self.core.spec.as_ref(), (start, end)))
     }
 
     /// What answers for heaps up to `largest`, or of any size. A proof is sought only if they are beyond the table.
     pub(crate) fn player(&self, largest: Option<u64>) -> Player<'_, G> {
-        let proof = largest.is_none_or(|largest| largest >= self.len()).then(|| self.argument()).flatten();
-        Player { game: &self.game, spec: self.spec.as_ref(), store: &self.store, proof }
-    }
-
-    /// The memory that the values and the engine hold.
-    fn bytes(&self) -> u64 {
-        self.store.bytes() as u64 + self.engine.as_ref().map_or(0, |state| state.bytes)
-    }
-
-    /// Takes other values, or the same ones in another form.
-    fn replace_store(&mut self, store: Store) {
-        (self.store, self.engine, self.proof) = (store, None, OnceLock::new());
+        let proof =
+            largest.is_none_or(|largest| largest >= self.len()).then(|| self.core.argument()).flatten();
+        Player { game: &self.game, spec: self.core.spec.as_ref(), store: &self.core.store, proof }
     }
 }
 
 /// A clone shares the values until either table grows. It does not save to the original's checkpoint.
 impl<G: Clone> Clone for GrundyTable<G> {
     fn clone(&self) -> Self {
-        Self::from_parts(self.game.clone(), self.spec.clone(), self.store.clone())
+        Self { game: self.game.clone(), core: Core::new(self.core.spec.clone(), self.core.store.clone()) }
     }
 }
 

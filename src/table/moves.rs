@@ -55,11 +55,11 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
         sum: &[H],
         options: &Options,
     ) -> Result<Vec<Move<H::Part>>> {
-        let quota = Quota::all(Budget::new(options.memory_limit, self.bytes()));
+        let quota = Quota::all(Budget::new(options.memory_limit, self.core.bytes()));
         let (player, heaps) = (self.player_for(sum), widened(sum));
         // A closed form gives one move. For all of them, the values below the heap are computed.
         let largest = heaps.iter().max().map_or(0, |heap| heap.try_into().unwrap_or(u64::MAX));
-        if matches!(self.spec, Some(Spec::Nondivisor)) && largest >= self.len() {
+        if matches!(self.core.spec, Some(Spec::Nondivisor)) && largest >= self.len() {
             player.value_of_sum(&heaps)?;
             let mut table = GrundyTable::empty(Nondivisor);
             table.grow(largest.saturating_add(1), options)?;

@@ -1,19 +1,14 @@
 //! The periods of a table.
 
 use super::GrundyTable;
-use super::grow::Goal;
-use super::stream::exceptions;
-use crate::cells::with_cells;
-
+use super::storing::Goal;
 use crate::error::Result;
 use crate::game::{Game, Heap, Seal};
 use crate::period::automaton::Verdict;
-use crate::period::growth::{may_have_plain_period, may_have_saltus};
-use crate::period::observed::{self, ObservedPeriod};
-use crate::period::report::{Pattern, PeriodReport};
-use crate::period::theorem::{Proof, Theorem};
-use crate::period::{Shape, proof};
-use crate::replay::course::Course;
+use crate::period::observed::ObservedPeriod;
+use crate::period::proof;
+use crate::period::report::PeriodReport;
+use crate::period::theorem::Theorem;
 use crate::run::options::Options;
 use crate::spec::{Code, Spec};
 use crate::values::exceptions_of;
@@ -38,7 +33,7 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
     pub fn search_period(&mut self, len: impl Into<Option<u64>>, options: &Options) -> Result<PeriodReport> {
         let len = self.cut_for_search(len.into())?;
         self.grow_until_periodic(len, options)?;
-        self.report(options)
+        self.core.report(options)
     }
 
     /// The same for the period of wins and losses, which may be proved far sooner. It stores the values.
@@ -60,13 +55,8 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
         options: &Options,
     ) -> Result<PeriodReport> {
         let len = self.cut_for_search(len.into())?;
-        let proof = self.store_towards(Goal::OutcomePeriod, len, options)?;
-        Ok(with_cells!(self.store.cells(), value_of => {
-            let (len, wins) = (self.store.len(), |heap: usize| u64::from(value_of(heap) != 0));
-            let shape = proof.map(|proof| proof.shape).or_else(|| observed::plain(len, wins));
-            let report = PeriodReport::new(proof, shape, len);
-            shape.into_iter().fold(report, |report, shape| report.with_exceptions(shape.exceptions_among(wins)))
-        }))
+        let proof = self.core.store_towards(&self.game, Goal::OutcomePeriod, len, options)?;
+        Ok(self.core.outcome_report(proof))
     }
 
     /// Returns the number of heaps to search.
@@ -85,18 +75,18 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
 impl<G> GrundyTable<G> {
     /// Whether a theorem covers the game, so that enough values would prove its period if it has one.
     pub fn can_prove_period(&self) -> bool {
-        self.spec.as_ref().is_some_and(proof::is_provable)
+        self.core.spec.as_ref().is_some_and(proof::is_provable)
     }
 
     /// The theorems that cover the game.
     pub fn theorems(&self) -> Vec<Theorem> {
-        self.spec.iter().flat_map(proof::theorems).collect()
+        self.core.spec.iter().flat_map(proof::theorems).collect()
     }
 
     /// The least period without a saltus that the values show, for any game. It may fail beyond the table.
     /// `None` if the rules show that the values are unbounded.
     pub fn observed_period(&self) -> Option<ObservedPeriod> {
-        self.observed().map(|shape| ObservedPeriod::new(shape, exceptions_of(&self.store, shape)))
+        self.core.observed().map(|shape| ObservedPeriod::new(shape, exceptions_of(&self.core.store, shape)))
     }
 
     /// The least period with a saltus that the values show, for any game. It may fail beyond the table.
@@ -104,77 +94,17 @@ impl<G> GrundyTable<G> {
     /// if the automaton refutes it.
     pub fn observed_arithmetic_period(&self) -> Option<ObservedPeriod> {
         let shape = self
+            .core
             .observed_with_saltus()
-            .filter(|_| !matches!(self.judged(), Some((_, Verdict::FailsBy(_)))))?;
-        Some(ObservedPeriod::new(shape, exceptions_of(&self.store, shape)))
+            .filter(|_| !matches!(self.core.judged(), Some((_, Verdict::FailsBy(_)))))?;
+        Some(ObservedPeriod::new(shape, exceptions_of(&self.core.store, shape)))
     }
 
     /// The proved period of the values so far, or else the observed one, with or without a saltus. A table that streams
     /// makes its preperiod again for this, to count the exceptions.
     pub fn period_report(&self) -> PeriodReport {
-        self.report(&Options::new().memory_limit(u64::MAX))
+        self.core
+            .report(&Options::new().memory_limit(u64::MAX))
             .expect("only a limit or a callback fails a report")
-    }
-
-    fn report(&self, options: &Options) -> Result<PeriodReport> {
-        let proof = self.argument();
-        let judged = proof.is_none().then(|| self.judged()).flatten();
-        if let Some((shape, Verdict::FailsBy(heap))) = judged {
-            return Ok(PeriodReport {
-                refuted: Some((Pattern::of(shape), heap)),
-                ..PeriodReport::new(None, None, self.store.len())
-            });
-        }
-        let shape = proof
-            .map(|proof| proof.shape)
-            .or_else(|| self.observed())
-            .or_else(|| self.observed_with_saltus());
-        let gave_up = matches!(judged, Some((_, Verdict::GaveUp)));
-        let report = PeriodReport { gave_up, ..PeriodReport::new(proof, shape, self.store.len()) };
-        Ok(match (shape, self.store.course()) {
-            (None, _) => report,
-            (Some(shape), None) => with_cells!(self.store.cells(), value_of => {
-                report.with_exceptions(shape.exceptions_among(|heap| value_of(heap).into()))
-            }),
-            (Some(shape), Some(course)) => {
-                let (exceptions, exception_count) =
-                    exceptions::find(&course.trail, shape, &self.tuning, options)?;
-                PeriodReport { exceptions, exception_count, ..report }
-            }
-        })
-    }
-
-    fn observed(&self) -> Option<Shape> {
-        let len = self.store.len();
-        match self.store.course() {
-            Some(Course { repeat, .. }) => repeat.filter(|shape| shape.preperiod + shape.period <= len / 2),
-            None if may_have_plain_period(self.spec.as_ref()) => {
-                with_cells!(self.store.cells(), value_of => observed::plain(len, value_of))
-            }
-            None => None,
-        }
-    }
-
-    /// No game that streams may have a saltus, so its values are stored.
-    fn observed_with_saltus(&self) -> Option<Shape> {
-        let cells = may_have_saltus(self.spec.as_ref()).then(|| self.store.cells())?;
-        with_cells!(cells, value_of => observed::arithmetic(cells.len(), |heap| value_of(heap).into()))
-    }
-
-    /// The argument that proves the period of the values.
-    pub(crate) fn argument(&self) -> Option<Proof> {
-        let spec = self.spec.as_ref()?;
-        match self.store.course() {
-            Some(course) => course.proof(course.proved()?).into(),
-            None => *self.proof.get_or_init(|| proof::of_values(spec, self.store.cells(), &self.verdict)),
-        }
-    }
-
-    pub(super) fn outcome_argument(&self) -> Option<Proof> {
-        proof::of_outcomes(self.spec.as_ref()?, self.store.cells(), || self.argument())
-    }
-
-    fn judged(&self) -> Option<(Shape, Verdict)> {
-        proof::judged(self.spec.as_ref()?, self.store.cells(), &self.verdict)
     }
 }

@@ -15,6 +15,7 @@ use crate::games::Ruleset;
 use crate::period::report::Finding;
 use crate::period::theorem::Theorem;
 use crate::proof::ProvedPeriod;
+use crate::replay::tuning::Tuning;
 use crate::run::workers::Workers;
 
 fn sparse() -> impl Strategy<Value = String> {
@@ -53,7 +54,12 @@ fn game(rule: &str) -> Ruleset {
 }
 
 fn stream(rule: &str, tuning: Tuning) -> GrundyTable<Ruleset> {
-    GrundyTable { tuning, ..GrundyTable::empty(game(rule)) }
+    tuned(GrundyTable::empty(game(rule)), tuning)
+}
+
+fn tuned(mut table: GrundyTable<Ruleset>, tuning: Tuning) -> GrundyTable<Ruleset> {
+    table.core.tuning = tuning;
+    table
 }
 
 /// Options that cancel the call at its `reports`th report.
@@ -78,12 +84,12 @@ fn grow_a_little(stream: &mut GrundyTable<Ruleset>, len: u64, options: &Options,
 fn grow(stream: &mut GrundyTable<Ruleset>, len: u64, options: &Options) -> Vec<&'static str> {
     let (mut events, mut reports, mut is_done) = (Vec::new(), 0, false);
     while !is_done {
-        let before = stream.store.course().cloned();
+        let before = stream.core.store.course().cloned();
         is_done = grow_a_little(stream, len, options, &mut reports);
-        let after = stream.store.course();
+        let after = stream.core.store.course();
         let mut note = |happened: bool, event| events.extend(happened.then_some(event));
         note(after.is_some(), "stream");
-        note(after.is_some_and(|after| after.spacing > stream.tuning.spacing), "thinned waypoints");
+        note(after.is_some_and(|after| after.spacing > stream.core.tuning.spacing), "thinned waypoints");
         note(after.is_some_and(|after| after.trail.ranking.has_parity()), "parity");
         match (before, after) {
             (Some(before), Some(after)) if before.trail.opening.len() == after.trail.opening.len() => {
@@ -162,7 +168,7 @@ fn every_kernel_agrees_at_every_level() {
             let mut stream = stream(rule, Tuning { level, workers: Workers::eager, ..sizes });
             stream.grow_until_periodic(60_000, &Options::new().threads(threads)).unwrap();
             assert_agrees(&stream, &table);
-            streamed += usize::from(stream.store.course().is_some());
+            streamed += usize::from(stream.core.store.course().is_some());
         }
     }
     assert!(streamed >= 9 * 2 * levels().len(), "{streamed}");
@@ -175,7 +181,7 @@ fn a_new_top_bit_changes_the_mask() {
     let mut masks = Vec::new();
     for len in [33_135_006, 33_135_007] {
         stream.grow_until_periodic(len, &options).unwrap();
-        masks.push(stream.store.course().and_then(|course| course.trail.ranking.0).unwrap().mask);
+        masks.push(stream.core.store.course().and_then(|course| course.trail.ranking.0).unwrap().mask);
     }
     assert_eq!((masks, stream.value(33_135_006).unwrap()), (vec![0x1f, 0x3f], Nimber(32)));
 }
@@ -194,7 +200,10 @@ fn periods_and_exceptions_are_those_of_a_table() {
         stream.grow_until_periodic(len, &options).unwrap();
         let ours = stream.period_report();
         // The criterion may prove what a table of that length cannot.
-        table.store_until_periodic(if ours.theorem().is_some() { 3 * len } else { len }, &options).unwrap();
+        table
+            .core
+            .store_until_periodic(&table.game, if ours.theorem().is_some() { 3 * len } else { len }, &options)
+            .unwrap();
         let theirs = table.period_report();
         assert_eq!(
             (ours.pattern(), ours.theorem().is_some()),
@@ -209,7 +218,7 @@ fn periods_and_exceptions_are_those_of_a_table() {
             assert_eq!((ours.summary(), histogram(&ours)), (theirs.summary(), histogram(&theirs)));
         }
         match ours.finding {
-            _ if stream.store.course().is_none() => vec![],
+            _ if stream.core.store.course().is_none() => vec![],
             Finding::Proved(_, Theorem::SparseSpace) => vec!["sparse-space"],
             Finding::Proved(..) => vec!["window"],
             _ => vec!["unproved"],
@@ -226,9 +235,9 @@ fn values_and_moves_are_those_of_a_table() {
         stream.grow_until_periodic(300_000, &Options::new()).unwrap();
         let Some(ours) = stream.proof() else { return vec![] };
         let mut table = GrundyTable::empty(game(&rule));
-        table.store_until_periodic(1 << 20, &Options::new()).unwrap();
+        table.core.store_until_periodic(&table.game, 1 << 20, &Options::new()).unwrap();
         let (theirs, is_streamed, mut events) =
-            (table.proof().unwrap(), stream.store.course().is_some(), Vec::new());
+            (table.proof().unwrap(), stream.core.store.course().is_some(), Vec::new());
         for sum in sums {
             assert_eq!(ours.value(sum[0]), theirs.value(sum[0]));
             let found = ours.winning_move(&sum);
@@ -257,7 +266,8 @@ fn moves_without_a_proof_are_those_of_a_table() {
             let (found, all) = (stream.winning_move(&sum).unwrap(), table.winning_moves(&sum).unwrap());
             assert!(found.as_ref().map_or(all.is_empty(), |found| all.contains(found)));
             assert_eq!(stream.winning_moves(&sum).unwrap(), all);
-            events.extend((found.is_some() && stream.store.course().is_some()).then_some("replayed move"));
+            events
+                .extend((found.is_some() && stream.core.store.course().is_some()).then_some("replayed move"));
         }
         events
     });
@@ -269,7 +279,9 @@ fn a_proof_rests_on_an_audited_period() {
     check(40, &[("sparse-space", 15)], ("0\\.(156|356|644|165|127|45|055)", tiny()), |(rule, tuning)| {
         let mut stream = stream(&rule, tuning);
         stream.grow_until_periodic(300_000, &Options::new()).unwrap();
-        let Some((course, proof)) = stream.store.course().zip(stream.argument()) else { return vec![] };
+        let Some((course, proof)) = stream.core.store.course().zip(stream.core.argument()) else {
+            return vec![];
+        };
         assert!(course.len() >= course.trail.opening.len() + proof.shape.period);
         vec!["sparse-space"]
     });
@@ -296,7 +308,7 @@ fn the_checker_accepts_each_certificate_and_it_loads_with_or_without_its_digest(
             for heap in [0, proof.preperiod(), proof.preperiod() + proof.period() / 2, u64::MAX] {
                 assert_eq!(loaded.value(heap), stream.value(heap).unwrap());
             }
-            if stream.store.course().is_some() {
+            if stream.core.store.course().is_some() {
                 assert_eq!(
                     serde_json::json!(loaded.certificate(&options).unwrap())["period"],
                     whole["period"]
@@ -305,7 +317,7 @@ fn the_checker_accepts_each_certificate_and_it_loads_with_or_without_its_digest(
         }
         let theorem = match proof.theorem() {
             Theorem::SparseSpace => "sparse-space",
-            Theorem::Window if stream.store.course().is_some() => "window",
+            Theorem::Window if stream.core.store.course().is_some() => "window",
             _ => "table",
         };
         [theorem].into_iter().chain((coverage.segments > 1).then_some("waypoints")).collect()
@@ -323,11 +335,11 @@ fn resumed(
     let (options, mut stops) = (Options::new().threads(2), 0);
     loop {
         let mut stream =
-            GrundyTable { tuning, ..GrundyTable::resume(game(rule), path, Duration::MAX, &options).unwrap() };
+            tuned(GrundyTable::resume(game(rule), path, Duration::MAX, &options).unwrap(), tuning);
         if grow_a_little(&mut stream, len, &options, &mut reports) {
             return (stream, stops);
         }
-        stops += usize::from(stream.store.course().is_some());
+        stops += usize::from(stream.core.store.course().is_some());
     }
 }
 
@@ -348,7 +360,7 @@ fn a_run_that_is_stopped_and_resumed_ends_as_one_that_is_not() {
                 |proof: &ProvedPeriod| serde_json::json!(proof.certificate_under(&tuning, &options).unwrap());
             assert_eq!(proofs[0].as_ref().map(file), proofs[1].as_ref().map(file));
         }
-        let (was_stopped, heaps) = (stops > 2 && ours.store.course().is_some(), ours.len());
+        let (was_stopped, heaps) = (stops > 2 && ours.core.store.course().is_some(), ours.len());
 
         // The file goes on with stored values.
         drop(ours);

@@ -56,7 +56,8 @@ struct Outcomes {
 
 impl Outcomes {
     fn of<G: Game<Position: Heap>>(table: &mut GrundyTable<G>, len: u64, options: &Options) -> Result<Self> {
-        table.grow_for_zeros(len, options).map(|shape| Self { store: table.store.clone(), shape })
+        let shape = table.core.grow_for_zeros(&table.game, len, options)?;
+        Ok(Self { store: table.core.store.clone(), shape })
     }
 
     fn values(&self, len: u64) -> Values<'_> {
@@ -157,8 +158,8 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
     /// # Errors
     /// As for [`Zeros::first`].
     pub fn first_zeros(&mut self, count: u64, options: &Options) -> Result<Zeros> {
-        let all = self.spec.as_ref().map_or(u64::MAX, Spec::last_heap).saturating_add(1);
-        let is_slow = self.spec.as_ref().is_some_and(|spec| spec.most_parts() > 2);
+        let all = self.core.spec.as_ref().map_or(u64::MAX, Spec::last_heap).saturating_add(1);
+        let is_slow = self.core.spec.as_ref().is_some_and(|spec| spec.most_parts() > 2);
         let least = if is_slow { LEAST_SLOW_SEARCH } else { LEAST_SEARCH };
         let mut len = FIRST_SEARCH.min(all);
         loop {

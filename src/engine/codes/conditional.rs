@@ -243,7 +243,7 @@ mod tests {
     use proptest::sample::select;
 
     use super::*;
-    use crate::engine::generic;
+    use crate::engine::generic::Definition;
     use crate::engine::tests::{SPARSE, check, levels};
     use crate::game::{Game, spec_of};
     use crate::games::TakeAndBreak;
@@ -276,7 +276,7 @@ mod tests {
         let job = &mut Job::new(&mut budget, &mut workers, &mut watcher);
         job.level = level;
         let (mut expected, mut cells, mut events) = (Cells::default(), Cells::default(), Vec::new());
-        generic::grow(&game, &mut expected, len + 1, &mut 0, job).unwrap();
+        game.grow(&mut expected, len + 1, &mut 0, job).unwrap();
         for end in [len / 2, len] {
             let mut engine = engine();
             engine.grow(&mut cells, end, job).unwrap();

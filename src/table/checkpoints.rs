@@ -52,11 +52,12 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
     /// [`Error::Checkpoint`] if the file exists and is anything else, is damaged or is in
     /// use, and [`Error::Io`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        if self.autosave.as_ref().is_some_and(|autosave| autosave.file.holds(path.as_ref(), self.len())) {
+        if self.core.autosave.as_ref().is_some_and(|autosave| autosave.file.holds(path.as_ref(), self.len()))
+        {
             return Ok(());
         }
         let mut file = Checkpoint::open(path.as_ref(), &self.identity(), Access::Write)?;
-        let cells = self.store.cells();
+        let cells = self.core.store.cells();
         file.read(|first, values| {
             let mut shared = (first..cells.len()).zip(values);
             let agree = shared.all(|(heap, &value)| cells.get(heap) == value);
@@ -64,7 +65,7 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
                 .then_some(())
                 .ok_or_else(|| CheckpointFault::OtherGame(format!("also called {}", self.game))))
         })?;
-        Autosave::new(file, Duration::MAX).save(&self.store)
+        Autosave::new(file, Duration::MAX).save(&self.core.store)
     }
 
     /// Reads a checkpoint of this game.  If the table that wrote it streamed, so does this one.
@@ -89,50 +90,57 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
         let bytes = u128::from(path.metadata().map_or(0, |metadata| metadata.len()) * BYTES_PER_HEAP);
         let most = match Budget::new(options.memory_limit, 0).admit(bytes) {
             Err(Error::OutOfMemory { limit: Some(limit), .. })
-                if table.spec.as_ref().and_then(Places::of).is_some() =>
+                if table.core.spec.as_ref().and_then(Places::of).is_some() =>
             {
                 limit / BYTES_PER_HEAP
             }
             _ => u64::MAX,
         };
-        let (table, file) = table.open(path, Access::Write, most, options)?;
-        Ok(Self { autosave: Some(Autosave::new(file, interval)), ..table })
+        let (mut table, file) = table.open(path, Access::Write, most, options)?;
+        table.core.autosave = Some(Autosave::new(file, interval));
+        Ok(table)
     }
 
     /// Whether the table saves to a checkpoint that it holds a lock on. On a file system without locks, such as Lustre,
     /// it saves all the same, and nothing keeps a second run from damaging the file.
     pub fn has_locked_checkpoint(&self) -> bool {
-        self.autosave.as_ref().is_some_and(|autosave| autosave.file.is_locked)
+        self.core.autosave.as_ref().is_some_and(|autosave| autosave.file.is_locked)
     }
 
     fn identity(&self) -> Identity {
-        let rule = match &self.spec {
+        let rule = match &self.core.spec {
             // As far as it has values, they are those of the finite set.
             Some(Spec::Subtraction(Set::Start(members, _))) => set::print("sub", members),
             _ => self.game.to_string(),
         };
-        Identity { rule, is_built_in: self.spec.is_some() }
+        Identity { rule, is_built_in: self.core.spec.is_some() }
     }
 
     /// Fills an empty table from a file, with at most `most` stored values.
-    fn open(self, path: &Path, access: Access, most: u64, options: &Options) -> Result<(Self, Checkpoint)> {
+    fn open(
+        mut self,
+        path: &Path,
+        access: Access,
+        most: u64,
+        options: &Options,
+    ) -> Result<(Self, Checkpoint)> {
         let mut file = Checkpoint::open(path, &self.identity(), access)?;
         // The start of a set shares its file with the finite set, which may have gone further.
-        let known = self.spec.as_ref().map_or(u64::MAX, Spec::last_heap).saturating_add(1);
-        let is_start = matches!(self.spec, Some(Spec::Subtraction(Set::Start(..))));
+        let known = self.core.spec.as_ref().map_or(u64::MAX, Spec::last_heap).saturating_add(1);
+        let is_start = matches!(self.core.spec, Some(Spec::Subtraction(Set::Start(..))));
         let state = file.read_state(&mut Budget::new(options.memory_limit, 0))?.filter(|_| !is_start);
         let most = state.as_deref().map_or(most.min(known), course::opening_len);
         let cells = self.read_cells(&mut file, most.try_into().unwrap_or(usize::MAX), options)?;
-        let store = match state {
+        self.core.store = match state {
             Some(state) => {
-                let course = self.spec.as_ref().and_then(|spec| course::from_bytes(&state, spec, cells));
+                let course = self.core.spec.as_ref().and_then(|spec| course::from_bytes(&state, spec, cells));
                 let fault = CheckpointFault::Damaged("its stream is not one that the game can have");
                 Store::streamed(course.ok_or_else(|| file.refuse(fault))?)
             }
             None if self.gives(&cells, options)? => Store::Stored(Arc::new(cells)),
             None => return Err(file.refuse(CheckpointFault::OtherGame(format!("also called {}", self.game)))),
         };
-        Ok((Self { store, ..self }, file))
+        Ok((self, file))
     }
 
     /// Whether the rules give these values. Only its name ties a caller's game to a file, and its rules may have changed.
@@ -140,7 +148,7 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
     /// Each heap is computed from the stored values before it. That is done for the first and the last heaps, and for
     /// some that are spread between them.
     fn gives(&self, cells: &Cells, options: &Options) -> Result<bool> {
-        if self.spec.is_some() {
+        if self.core.spec.is_some() {
             return Ok(true);
         }
         let (len, mut reporter) = (cells.len(), Reporter::new(options, None));
@@ -160,11 +168,11 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
 
     /// The file's first `most` values. All its blocks are checked.
     fn read_cells(&self, file: &mut Checkpoint, most: usize, options: &Options) -> Result<Cells> {
-        let mut cells = self.store.cells().empty_like();
+        let mut cells = self.core.store.cells().empty_like();
         let mut budget = Budget::new(options.memory_limit, 0);
         let mut reporter = Reporter::new(options, Some(file.heaps()));
         // Moves that are given by their values can make a mex of any size.
-        let mut ceiling = if matches!(self.spec, None | Some(Spec::Seeded(_))) { u64::MAX } else { 0 };
+        let mut ceiling = if matches!(self.core.spec, None | Some(Spec::Seeded(_))) { u64::MAX } else { 0 };
         file.read(|first, values| {
             reporter.report(first as u64)?;
             cells.reserve(most.min(first + values.len()), &mut budget)?;
