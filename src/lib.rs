@@ -31,7 +31,6 @@
 //! feature `cli` builds the command `grundy`, and turns on `serde`.
 
 mod cells;
-
 mod engine;
 mod error;
 mod formats;
@@ -48,7 +47,6 @@ mod proof;
 mod replay;
 mod run;
 mod spec;
-
 mod sweep;
 mod table;
 mod terms;
@@ -85,6 +83,9 @@ pub use values::{Histogram, RareValues, Summary, Values};
 mod manual {
     #[doc = include_str!("../README.md")]
     struct Readme;
+#[cfg(feature = "serde")]
+#[doc = include_str!("../docs/tutorial.md")]
+struct Tutorial;
     #[doc = include_str!("../docs/own-games.md")]
     struct OwnGames;
     #[doc = include_str!("../docs/periods.md")]

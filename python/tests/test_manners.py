@@ -172,3 +172,14 @@ def test_the_notebook_draws_its_pictures(tmp_path):
     nbclient.execute(notebook, cwd=tmp_path)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert sum("image/png" in output.get("data", {}) for output in outputs) == 5
+
+
+@pytest.mark.parametrize("call", ["grundy.values(rule, 10**7)", "grundy.values('0.007', 10**7)"])
+def test_python_exits_cleanly_while_a_daemon_thread_is_in_a_call(call):
+    script = f"""if True:
+        import threading, time, grundy
+        rule = lambda heap: [part for part in range(heap)]
+        threading.Thread(target=lambda: {call}, daemon=True).start()
+        time.sleep(0.3)
+    """
+    assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 0

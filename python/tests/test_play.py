@@ -1,3 +1,4 @@
+import json
 import random
 from functools import reduce
 from itertools import combinations_with_replacement, product
@@ -177,3 +178,36 @@ def test_genera_agree_with_a_search():
         wins_misere(kayles, (heap,)) for heap in range(12)
     ]
     assert (genera[5].symbol, genera[5].tame) == ("4^146", False)
+
+
+def test_a_move_into_a_seed_cannot_be_applied():
+    move = grundy.Table("sub:1,2/seed:0,1", 3).winning_move([0, 2])
+    assert move.to_value == 1
+    with pytest.raises(ValueError, match="no position"):
+        move.apply([0, 2])
+
+
+def test_a_map_ends_on_positions_that_hash_by_identity():
+    class Heap:
+        def __init__(self, size):
+            self.size = size
+
+    assert grundy.Map(lambda heap: [Heap(size) for size in range(heap.size)]).value(Heap(9)) == 9
+
+
+def test_an_altered_certificate_gives_no_value(repository, tmp_path):
+    fields = json.loads((repository / "tests/data/certificate-1-digest.json").read_text())
+    (path := tmp_path / "0.354.json").write_text(json.dumps(fields, indent=1))
+    assert grundy.Certificate.load(path).value(10**100) == 4
+    fields["preperiod"] += 1
+    fields["waypoints"][0]["heap"] += 1
+    path.write_text(json.dumps(fields))
+    with pytest.raises(ValueError, match="the certificate is false"):
+        grundy.Certificate.load(path)
+
+
+def test_the_genera_before_a_limit_are_kept():
+    with pytest.raises(MemoryError) as raised:
+        grundy.misere.genera("0.77", 200, memory_limit=10**6)
+    assert len(raised.value.genera) > 20
+    assert raised.value.genera[:20] == grundy.misere.genera("0.77", 20)

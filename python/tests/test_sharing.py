@@ -18,6 +18,19 @@ def test_records_go_into_pandas_as_they_are():
     assert frame.set_index("rule").loc["0.137", ["status", "period"]].tolist() == ["proved", 34]
 
 
+def test_the_manuals_recipes_read_records_as_they_were_written(repository, tmp_path):
+    records = grundy.sweep(["0.1E3", "0.137"], to=50)
+    records[0]["max_at"] = records[1]["max_at"] = 38_757_172
+    written = pandas.DataFrame(records)
+    written.to_csv(tmp_path / "sweep.csv", index=False)
+    (tmp_path / "sweep.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+    recipes = (repository / "docs/formats.md").read_text().split("```python\n")[1].split("```")[0]
+    exec(recipes.replace('"sweep.', f'"{tmp_path.as_posix()}/sweep.'), names := {})
+    columns = ["rule", "standard", "max_at"]
+    for frame in names["from_csv"], names["from_json"]:
+        assert frame[columns].to_dict("records") == written[columns].to_dict("records")
+
+
 def test_each_kind_of_family_gives_its_rules_in_order(tmp_path):
     def rules(family, **keywords):
         return [record["rule"] for record in grundy.sweep(family, to=100, **keywords)]
@@ -77,12 +90,31 @@ class Saboteur(Executor):
                 self.unfinished = sum(not future.done() for future in self.futures)
 
 
+def dask_client(folder, **cluster):
+    addresses = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": addresses}
+    return Client(local_directory=folder, threads_per_worker=1, **local, **cluster)
+
+
 @pytest.fixture
 def client(tmp_path):
-    cluster = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    addresses = {"scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
-    with Client(local_directory=tmp_path, **cluster, **addresses) as client:
+    with dask_client(tmp_path, n_workers=2) as client:
         yield client
+
+
+def test_a_sweep_on_dask_reads_a_file_that_has_changed(client, tmp_path):
+    path, executor = tmp_path / "set.txt", client.get_executor()
+    for member in range(2, 12):
+        path.write_text(f"{member}\n")
+        assert grundy.sweep([f"sub:@{path}"], 100, executor=executor)[0]["period"] == 2 * member
+
+
+def test_a_game_too_large_for_a_dask_worker_gives_an_error_record(tmp_path):
+    with dask_client(tmp_path, n_workers=1, memory_limit="300MB") as client:
+        worker = client.run(os.getpid)
+        records = grundy.sweep(["0.77", "sub:primes"], 3 * 10**8, executor=client.get_executor())
+        assert [record["status"] for record in records] == ["proved", "error"]
+        assert client.run(os.getpid) == worker
 
 
 def test_a_sweep_on_dask_survives_a_killed_worker(client):

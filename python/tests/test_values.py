@@ -110,9 +110,10 @@ def test_a_table_is_indexed_like_a_list_and_grows():
         table.value(50)
 
 
-def test_a_set_is_read_from_a_file_with_a_warning_for_what_is_no_move(tmp_path):
+def test_a_b_file_is_the_start_of_a_set(tmp_path):
     path = tmp_path / "b000290.txt"
     path.write_text("# The squares\r\n" + "".join(f"{root} {root**2}\r\n" for root in range(9)), "utf-16")
-    with pytest.warns(UserWarning, match="0 is no move") as warned:
-        assert grundy.values(f"sub:@{path}", 65).tolist() == slow_values(squares, 65)
-    assert warned[0].filename == __file__
+    assert grundy.values(f"sub:@{path}", 65).tolist() == slow_values(squares, 65)
+    assert grundy.period(f"sub:@{path}").status != "proved"
+    with pytest.raises(ValueError, match="beyond the set"):
+        grundy.values(f"sub:@{path}", 66)

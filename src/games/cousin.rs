@@ -1,4 +1,4 @@
-//! Cousins and standard forms, after Guy and Smith. `docs/rules.md` has the argument.
+//! Cousins and standard forms, after Guy and Smith. `docs/proofs.md` has the argument.
 //!
 //! If a single token has no move, every heap can be counted as one smaller. A move that leaves k heaps then takes k − 1
 //! more tokens, and any of those heaps may be empty.

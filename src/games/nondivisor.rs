@@ -20,7 +20,7 @@ use crate::spec::Spec;
 pub struct Nondivisor;
 
 impl Nondivisor {
-    /// The value of an odd heap or a power of two, which is as large as `docs/algorithms.md` shows that any can be.
+    /// The value of an odd heap or a power of two, which is as large as `docs/proofs.md` shows that any can be.
     pub(crate) fn closed_form(heap: &BigUint) -> Option<BigUint> {
         (heap.bit(0) || heap.count_ones() == 1).then(|| (heap - 1_u8) >> 1)
     }

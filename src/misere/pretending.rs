@@ -1,4 +1,4 @@
-//! The pretending function, heap by heap, with few levels. `docs/misere.md` has the argument.
+//! The pretending function, heap by heap, with few levels. `docs/proofs.md` has the argument.
 //!
 //! A heap *fits* a class that shares no lost sum with any of its options' classes, if some level of that class has only
 //! options of those classes. When every heap fits, the levels' quotient is the game's.

@@ -1,4 +1,4 @@
-//! Bouton's rule, which holds for every subtraction game. `docs/misere.md` has the proof.
+//! Bouton's rule, which holds for every subtraction game. `docs/proofs.md` has the proof.
 //!
 //! A sum is lost if its normal value is 0 and some heap has a value above 1, or if its normal value is 1 and none has.
 

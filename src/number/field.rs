@@ -1,4 +1,4 @@
-//! The field of the nimbers below 2^64, after Conway. `docs/own-games.md` has the argument.
+//! The field of the nimbers below 2^64, after Conway. `docs/proofs.md` has the argument.
 //!
 //! For h a power of two, the nimbers below 2^2h are a₁X + a₀ with both halves below X = 2^h, and X² = X + 2^(h − 1).
 

@@ -1,5 +1,5 @@
 //! Patterns that the growth of a game's values rules out, so that they are not even reported as observed.
-//! `docs/periods.md` has the arguments.
+//! `docs/proofs.md` has the arguments.
 
 use crate::spec::{Set, Spec};
 

@@ -1,5 +1,5 @@
 //! The choice of a theorem that turns finitely many values into a period for ever.
-//! `docs/periods.md` has the arguments.
+//! `docs/proofs.md` has the arguments.
 
 use super::automaton::{self, Memo, Verdict};
 use super::guy_smith::Hypotheses;

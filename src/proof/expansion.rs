@@ -1,4 +1,4 @@
-//! The expansion of a subtraction set. `docs/own-games.md` has the argument.
+//! The expansion of a subtraction set. `docs/proofs.md` has the argument.
 
 use super::period::ProvedPeriod;
 use crate::cells::with_cells;

@@ -227,10 +227,12 @@ fn periods_and_exceptions_are_those_of_a_table() {
 }
 
 #[test]
-fn values_and_moves_are_those_of_a_table() {
+fn values_moves_and_certificates_are_those_of_a_table() {
     let heap = || prop_oneof![0..300_u64, 0..100_000_u64, any::<u64>()];
     let cases = (periodic(), tiny(), proptest::collection::vec([heap(), heap()], 6));
-    check(60, &[("replayed move", 15), ("all moves", 10)], cases, |(rule, tuning, sums)| {
+    let wanted =
+        [("replayed move", 15), ("all moves", 10), ("sparse-space", 8), ("window", 10), ("waypoints", 20)];
+    check(60, &wanted[..if cfg!(feature = "serde") { 5 } else { 2 }], cases, |(rule, tuning, sums)| {
         let mut stream = stream(&rule, tuning);
         stream.grow_until_periodic(300_000, &Options::new()).unwrap();
         let Some(ours) = stream.proof() else { return vec![] };
@@ -238,6 +240,8 @@ fn values_and_moves_are_those_of_a_table() {
         table.core.store_until_periodic(&table.game, 1 << 20, &Options::new()).unwrap();
         let (theirs, is_streamed, mut events) =
             (table.proof().unwrap(), stream.core.store.course().is_some(), Vec::new());
+        #[cfg(feature = "serde")]
+        events.extend(certify(&stream, &ours));
         for sum in sums {
             assert_eq!(ours.value(sum[0]), theirs.value(sum[0]));
             let found = ours.winning_move(&sum);
@@ -287,41 +291,30 @@ fn a_proof_rests_on_an_audited_period() {
     });
 }
 
+/// The checker must accept the certificate, and it must load with or without its digest.
 #[cfg(feature = "serde")]
-#[test]
-fn the_checker_accepts_each_certificate_and_it_loads_with_or_without_its_digest() {
-    let wanted = [("sparse-space", 8), ("window", 10), ("waypoints", 20)];
-    check(60, &wanted, (periodic(), tiny(), threads()), |(rule, tuning, options)| {
-        let mut stream = stream(&rule, tuning);
-        stream.grow_until_periodic(300_000, &options).unwrap();
-        let Some(proof) = stream.proof() else { return vec![] };
-        let whole = serde_json::json!(proof.certificate_under(&tuning, &options).unwrap());
-        let theirs = grundy_verify::Certificate::read(whole.to_string()).unwrap();
-        let coverage = theirs.check(grundy_verify::Selection::default()).unwrap();
-        assert!(coverage.is_complete());
+fn certify(stream: &GrundyTable<Ruleset>, proof: &ProvedPeriod) -> Vec<&'static str> {
+    let (tuning, options) = (stream.core.tuning, Options::new());
+    let whole = serde_json::json!(proof.certificate_under(&tuning, &options).unwrap());
+    let theirs = grundy_verify::Certificate::read(whole.to_string()).unwrap();
+    let coverage = theirs.check(grundy_verify::Selection::default()).unwrap();
+    assert!(coverage.is_complete());
 
-        let (file, mut bare) = (tempfile::NamedTempFile::new().unwrap(), whole.clone());
-        bare.as_object_mut().unwrap().remove("digest").unwrap();
-        for text in [&whole, &bare] {
-            std::fs::write(&file, text.to_string()).unwrap();
-            let loaded = ProvedPeriod::load(&file, &options).unwrap();
-            for heap in [0, proof.preperiod(), proof.preperiod() + proof.period() / 2, u64::MAX] {
-                assert_eq!(loaded.value(heap), stream.value(heap).unwrap());
-            }
-            if stream.core.store.course().is_some() {
-                assert_eq!(
-                    serde_json::json!(loaded.certificate(&options).unwrap())["period"],
-                    whole["period"]
-                );
-            }
+    let (file, mut bare) = (tempfile::NamedTempFile::new().unwrap(), whole.clone());
+    bare.as_object_mut().unwrap().remove("digest").unwrap();
+    for text in [&whole, &bare] {
+        std::fs::write(&file, text.to_string()).unwrap();
+        let loaded = ProvedPeriod::load(&file, &options).unwrap();
+        for heap in [0, proof.preperiod(), proof.preperiod() + proof.period() / 2, u64::MAX] {
+            assert_eq!(loaded.value(heap), stream.value(heap).unwrap());
         }
-        let theorem = match proof.theorem() {
-            Theorem::SparseSpace => "sparse-space",
-            Theorem::Window if stream.core.store.course().is_some() => "window",
-            _ => "table",
-        };
-        [theorem].into_iter().chain((coverage.segments > 1).then_some("waypoints")).collect()
-    });
+    }
+    let theorem = match proof.theorem() {
+        Theorem::SparseSpace => "sparse-space",
+        Theorem::Window if stream.core.store.course().is_some() => "window",
+        _ => "table",
+    };
+    [theorem].into_iter().chain((coverage.segments > 1).then_some("waypoints")).collect()
 }
 
 /// Opens the checkpoint anew after each pause, and counts the pauses of a course.

@@ -6,6 +6,7 @@ mod faults;
 mod long_runs;
 mod manual;
 mod output;
+mod questions;
 mod streams;
 
 use std::fs;

@@ -1,4 +1,4 @@
-//! The automaton that decides an arithmetic period of a code. `docs/periods.md` has the proof.
+//! The automaton that decides an arithmetic period of a code. `docs/proofs.md` has the proof.
 //!
 //! Extend the values by the claim. The claim is true just if each value w of the extension is the mex of its options.
 //!
