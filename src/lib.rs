@@ -83,9 +83,9 @@ pub use values::{Histogram, RareValues, Summary, Values};
 mod manual {
     #[doc = include_str!("../README.md")]
     struct Readme;
-#[cfg(feature = "serde")]
-#[doc = include_str!("../docs/tutorial.md")]
-struct Tutorial;
+    #[cfg(feature = "serde")]
+    #[doc = include_str!("../docs/tutorial.md")]
+    struct Tutorial;
     #[doc = include_str!("../docs/own-games.md")]
     struct OwnGames;
     #[doc = include_str!("../docs/periods.md")]

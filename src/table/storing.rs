@@ -31,6 +31,10 @@ pub(super) const PATIENCE: u64 = 1 << 31;
 /// Values copied from a proved period between two looks at the clock.
 const COPIED_AT_ONCE: usize = 1 << 22;
 
+/// From this length on, the last stretch of a table is reserved at once. Moving it at each pause would leave large holes
+/// that the allocator keeps.
+const LARGE: usize = 1 << 20;
+
 /// What ends the growth, if the length does not.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Goal {
@@ -149,7 +153,8 @@ impl Core {
         let len = usize::try_from(len).unwrap_or(usize::MAX);
         while cells.len() < len {
             let stop = if provable.is_some() { next_pause(goal, cells.len()).min(len) } else { len };
-            cells.reserve(if goal == Goal::Length { len } else { stop }, job.budget)?;
+            let is_near_end = stop >= LARGE && stop >= len / 8 && job.deadline.is_none();
+            cells.reserve(if goal == Goal::Length || is_near_end { len } else { stop }, job.budget)?;
             match proved {
                 Some(proof) => {
                     repeat(cells, proof.shape, COPIED_AT_ONCE.min(stop - cells.len()), job.budget)?;

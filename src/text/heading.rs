@@ -9,6 +9,9 @@ pub(super) const INDEX_NAMES: [&str; 6] = ["heap", "n", "index", "i", "k", ""];
 /// The names of a column with the terms of a sequence.
 pub(super) const TERM_NAMES: [&str; 3] = ["value", "a(n)", "term"];
 
+/// The names of a column with the members of a set.
+pub(super) const MEMBER_NAMES: [&str; 5] = ["move", "member", "amount", "take", "set"];
+
 /// What programs write where a number is lacking.
 const MISSING: [&str; 7] = ["nan", "inf", "infinity", "null", "none", "na", "n/a"];
 
@@ -65,6 +68,17 @@ pub(super) fn is_header(names: &[String], row: &[String]) -> bool {
     fits && (row.len() > 1 || names.len() == 2) && names.iter().any(is_usual)
         || names.len() == 2 && row.len() == 2
         || fits && row.iter().any(|cell| cell.starts_with(char::is_alphabetic))
+}
+
+/// Whether the `row` has a number under a name that tables use. It is then data, whatever text its other cells have.
+pub(super) fn is_row_under(names: &[String], row: &[String]) -> bool {
+    let is_usual = |name: &String| {
+        let mut usual = INDEX_NAMES.iter().chain(&TERM_NAMES).chain(&MEMBER_NAMES);
+        !name.is_empty() && usual.any(|usual| name.trim_end_matches('s').eq_ignore_ascii_case(usual))
+    };
+    names.len() > 1
+        && names.len() == row.len()
+        && names.iter().zip(row).any(|(name, cell)| is_usual(name) && cell::number(cell).is_ok())
 }
 
 /// `None` if the line must be read as data, be it faulty.

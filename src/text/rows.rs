@@ -34,7 +34,9 @@ pub(super) fn read(reader: &mut Reader<'_, '_, impl Read>) -> Result<Layout> {
             }
             preamble.doubt.map_or_else(|| enclosed(reader, body, &closers), Err)?
         } else {
-            match heading::classify(line, !preamble.header.is_empty()) {
+            let is_row =
+                || heading::is_row_under(&Delimiter::of(line).cells(&preamble.header), &records::cells(line));
+            match heading::classify(line, !preamble.header.is_empty()).filter(|_| !is_row()) {
                 Some(Heading::Rule) => continue,
                 Some(Heading::Words) => {
                     (preamble.header, preamble.doubt) = (line.to_owned(), None);

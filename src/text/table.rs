@@ -3,14 +3,11 @@
 use std::io::Read;
 use std::num::NonZero;
 
-use super::heading::{INDEX_NAMES, TERM_NAMES};
+use super::heading::{INDEX_NAMES, MEMBER_NAMES, TERM_NAMES};
 use super::reader::{Layout, Reader};
 use super::records::{self, Delimiter};
 use super::{cell, list};
 use crate::error::{Result, excerpt};
-
-/// The names of a column with the members of a set.
-const MEMBER_NAMES: [&str; 5] = ["move", "member", "amount", "take", "set"];
 
 /// Where a table has its numbers. The places count from 0.
 pub(super) struct Columns {

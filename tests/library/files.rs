@@ -192,6 +192,7 @@ fn a_set_is_read_whole_from_a_file() {
     for text in [
         "n,move\n1,2\n2,5\n3,6\n4,7\n",
         "move,n\n2,1\n5,2\n6,3\n7,4\n",
+        "note,move\nleast,2\n,5\nsix,6\nlast,7\n",
         "n,move,note\n1,2,\"the #1, and least\"\n2,5,\n3,6,\"two\nlines\"\n4,7,last\n",
         "move;note\n2;least\n5;\n6\n7;last\n",
         "%S A000001 2,5,6,7\n%K A000001 nonn,fini,full\n",

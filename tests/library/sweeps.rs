@@ -205,3 +205,11 @@ fn a_family_with_letters_takes_a_seed() {
     assert_eq!(first("sub:a,b,a+b/seed:zeros"), "sub:1,2,3/seed:0,0,0");
     assert_eq!(first("sub:a,b/seed:5,0,1"), "sub:1,2/seed:0,1");
 }
+
+#[test]
+fn a_title_above_the_header_of_a_list_spoils_only_its_own_record() {
+    let text = "My games,\n,\nrule,note\n0.77,Kayles\n\"sub:2,5\",a set\n";
+    let rules: Vec<String> =
+        grundy::Family::from_reader(text.as_bytes(), "list").unwrap().map(Result::unwrap).collect();
+    assert_eq!(rules, ["My games", "0.77", "sub:2,5"]);
+}
