@@ -46,7 +46,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, Vec<(u8, u8)>, &[u8])| {
     if let Ok(mut table) = GrundyTable::load(rule.parse::<Ruleset>().unwrap(), &file, &options) {
         table.period_report();
         if table.grow(table.len() + 140, &options).is_ok() {
-            table.outcome_report();
+            let _ = table.search_outcome_period(table.len(), &Options::new());
         }
     }
 });

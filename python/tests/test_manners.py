@@ -175,11 +175,11 @@ def test_the_notebook_draws_its_pictures(tmp_path):
 
 
 @pytest.mark.parametrize("call", ["grundy.values(rule, 10**7)", "grundy.values('0.007', 10**7)"])
-def test_python_exits_cleanly_while_a_daemon_thread_is_in_a_call(call):
+def test_python_exits_cleanly_while_a_daemon_thread_is_in_a_call(call, tmp_path):
     script = f"""if True:
         import threading, time, grundy
         rule = lambda heap: [part for part in range(heap)]
         threading.Thread(target=lambda: {call}, daemon=True).start()
         time.sleep(0.3)
     """
-    assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 0
+    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path, timeout=60).returncode == 0

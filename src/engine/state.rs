@@ -5,7 +5,6 @@ use super::job::{Engine, Job};
 use super::select;
 use crate::cells::Cells;
 use crate::error::Result;
-
 use crate::spec::Spec;
 
 pub(crate) struct EngineState {

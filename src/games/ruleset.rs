@@ -16,7 +16,6 @@ use super::take_and_break::TakeAndBreak;
 use super::variants::{ByResidue, Seeded};
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves, Seal};
-
 use crate::spec::Spec;
 
 /// Any built-in game, chosen at run time. It parses from every spelling and prints the canonical one.

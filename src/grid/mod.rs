@@ -17,7 +17,6 @@ mod pair;
 mod rules;
 
 use std::fmt::{self, Debug};
-
 use std::io::{self, Write};
 
 use crate::cells::Cells;

@@ -1,8 +1,7 @@
 //! A position's moves, by their parts. A value alone says too little under misère play.
 
 use crate::error::{Error, Result};
-use crate::game::spec_of;
-use crate::game::{Game, Heap, HeapConversion, Moves, Seal};
+use crate::game::{Game, Heap, HeapConversion, Moves, Seal, spec_of};
 use crate::number::nimber::Nimber;
 
 struct Sink<F> {

@@ -9,9 +9,7 @@ use super::monoid::{Class, IDENTITY};
 use super::outcome::Outcome;
 use super::quotient::Quotient;
 use crate::error::Result;
-use crate::game::spec_of;
-use crate::game::{Game, Heap};
-
+use crate::game::{Game, Heap, spec_of};
 use crate::number::nimber::Nimber;
 use crate::play::through_proof::periodic_options;
 use crate::play::{AnyHeap, Move, Quota, narrowed, widened};

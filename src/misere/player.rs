@@ -1,7 +1,5 @@
 //! Who wins one sum of heaps, by the method that suits the game.
 
-use crate::game::spec_of;
-use crate::number::natural::Natural;
 use num_bigint::BigUint;
 
 use super::limits::Limits;
@@ -10,8 +8,8 @@ use super::quotient::Quotient;
 use super::search::Search;
 use super::tame;
 use crate::error::{Error, Result};
-use crate::game::{Game, Heap, HeapConversion, Seal};
-
+use crate::game::{Game, Heap, HeapConversion, Seal, spec_of};
+use crate::number::natural::Natural;
 use crate::play::{AnyHeap, Move, Quota, narrowed, widened};
 use crate::run::budget::Budget;
 use crate::run::options::Options;

@@ -93,7 +93,7 @@ impl<G: Game<Position: Clone + Eq + Hash>> Search<G> {
         Ok(self.moves(sum, 1)?.pop())
     }
 
-    /// Every move to a lost sum. Listed that leave the same parts in another order count as one.
+    /// Every move to a lost sum. Moves that leave the same parts in another order count as one.
     ///
     /// # Errors
     /// As for [`outcome`](Self::outcome).

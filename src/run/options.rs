@@ -8,7 +8,6 @@ use std::thread::available_parallelism;
 use std::time::{Duration, Instant};
 
 use super::budget::Budget;
-
 use crate::error::{Error, Result};
 use crate::limits::THREADS;
 

@@ -17,10 +17,8 @@ use crate::error::Result;
 use crate::game::{Game, Heap};
 use crate::games::Ruleset;
 use crate::misere::{Limits, Quotient, Record};
-
 use crate::period::report::PeriodReport;
 use crate::run::options::Options;
-
 use crate::table::GrundyTable;
 use crate::values::{RareValues, Summary};
 pub use family::Family;

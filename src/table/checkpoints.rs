@@ -15,7 +15,6 @@ use crate::formats::checkpoint::{Access, Checkpoint, Identity};
 use crate::formats::course;
 use crate::game::{Game, Heap};
 use crate::games::spelling::set;
-
 use crate::replay::store::Store;
 use crate::run::budget::Budget;
 use crate::run::options::Options;
@@ -68,7 +67,7 @@ impl<G: Game<Position: Heap> + Display> GrundyTable<G> {
         Autosave::new(file, Duration::MAX).save(&self.core.store)
     }
 
-    /// Reads a checkpoint of this game.  If the table that wrote it streamed, so does this one.
+    /// Reads a checkpoint of this game. If the table that wrote it streamed, so does this one.
     ///
     /// # Errors
     /// [`Error::Checkpoint`] if the file is damaged, another game's, a newer version's or

@@ -7,10 +7,8 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::formats::json;
 use crate::game::{Game, Heap};
-use crate::table::GrundyTable;
-
 use crate::run::options::Options;
-
+use crate::table::GrundyTable;
 use crate::text::lines::open;
 use crate::text::reader::Layout;
 use crate::text::terms;

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves, Seal};
 use crate::games::spelling::{code, parse_family};
-use crate::games::take_and_break::TakeAndBreak;
-use crate::games::take_and_break::moves_of;
+use crate::games::take_and_break::{TakeAndBreak, moves_of};
 use crate::spec::{Code, Spec};
 
 /// A game with m finite codes, of which heap n moves by the one at index n mod m. It is spelt `residue:0.777,0.77`.
