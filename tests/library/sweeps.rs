@@ -208,8 +208,8 @@ fn a_family_with_letters_takes_a_seed() {
 
 #[test]
 fn a_title_above_the_header_of_a_list_spoils_only_its_own_record() {
-    let text = "My games,\n,\nrule,note\n0.77,Kayles\n\"sub:2,5\",a set\n";
+    let text = "Open problems,\n,\nrule,note\n0.77,Kayles\n\"sub:2,5\",a set\n";
     let rules: Vec<String> =
         grundy::Family::from_reader(text.as_bytes(), "list").unwrap().map(Result::unwrap).collect();
-    assert_eq!(rules, ["My games", "0.77", "sub:2,5"]);
+    assert_eq!(rules, ["Open problems", "0.77", "sub:2,5"]);
 }
