@@ -39,6 +39,8 @@ struct Frame<P> {
     known_before: usize,
     /// Whether it has kept all its moves, so that it need not list them again.
     has_all_moves: bool,
+    /// Each smaller value is that of an option which has no entry in `Search::options`.
+    floor: u64,
     /// The entry of `Search::options` that its value is a part of.
     part_of: Option<usize>,
 }
@@ -101,7 +103,15 @@ impl<P: Clone + Eq + Hash> Search<'_, P> {
         }
         self.budget.reserve_more(&mut self.frames, 1)?;
         let (waiting, options, known_before) = (self.waiting.len(), self.options.len(), self.values.len());
-        self.frames.push(Frame { position, waiting, options, known_before, has_all_moves: false, part_of });
+        self.frames.push(Frame {
+            position,
+            waiting,
+            options,
+            known_before,
+            has_all_moves: false,
+            floor: 0,
+            part_of,
+        });
         Ok(())
     }
 
@@ -124,7 +134,8 @@ impl<P: Clone + Eq + Hash> Search<'_, P> {
     /// Stores the value of the last frame, whose options are all known.
     fn leave(&mut self) -> Result<()> {
         let frame = self.frames.pop().expect("the search has a frame");
-        let value = mex(self.options.drain(frame.options..)).0.try_into();
+        let above = self.options.drain(frame.options..).filter_map(|option| option.checked_sub(frame.floor));
+        let value = (frame.floor + mex(above).0).try_into();
         let value =
             value.map_err(|_| Error::LimitExceeded { what: "a value in the map", limit: STORED_VALUE })?;
         self.on_line.remove(&frame.position);
@@ -154,11 +165,12 @@ impl<P: Clone + Eq + Hash> Search<'_, P> {
         let waits = self.waiting.len() > frame.waiting;
         frame.has_all_moves =
             !is_cut && (!waits || self.options.len() - frame.options + reached.len() <= room);
-        if frame.has_all_moves {
+        frame.floor = reached.mex() as u64;
+        if !frame.has_all_moves {
+            self.options.truncate(frame.options);
+        } else if self.options.len() > frame.options {
             self.budget.reserve_more(&mut self.options, reached.len())?;
             self.options.extend(reached.iter());
-        } else {
-            self.options.truncate(frame.options);
         }
         self.waiting[frame.waiting..].reverse();
         Ok(())

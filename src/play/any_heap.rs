@@ -26,6 +26,8 @@ pub trait AnyHeap<P = u64> {
     fn value(value: Natural, _: Seal) -> Result<Self::Value>;
     #[doc(hidden)]
     fn part(part: Natural, _: Seal) -> Self::Part;
+    #[doc(hidden)]
+    fn small_part(part: u64, _: Seal) -> Self::Part;
 }
 
 impl<P: Heap> AnyHeap<P> for P {
@@ -47,6 +49,10 @@ impl<P: Heap> AnyHeap<P> for P {
 
     fn part(part: Natural, seal: Seal) -> P {
         P::narrow(part.to_u64().expect("no move leaves a larger heap"), seal)
+    }
+
+    fn small_part(part: u64, seal: Seal) -> P {
+        P::narrow(part, seal)
     }
 }
 
@@ -70,6 +76,10 @@ macro_rules! natural {
 
             fn part(part: Natural, _: Seal) -> Natural {
                 part
+            }
+
+            fn small_part(part: u64, _: Seal) -> Natural {
+                part.into()
             }
         }
     )*};

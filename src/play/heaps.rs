@@ -3,11 +3,11 @@
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::listing::heap_options;
+use super::listing::stored_options;
 use super::quota::Quota;
 use super::sum::{Move, moves_to_value};
 use super::{through_course, through_proof};
-use crate::cells::{Cells, with_cells};
+use crate::cells::Cells;
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap};
 use crate::games::Nondivisor;
@@ -84,7 +84,7 @@ impl<G: Game<Position: Heap>> Player<'_, G> {
         options: &Options,
     ) -> Result<Vec<Vec<BigUint>>> {
         let Some(course) = self.store.course() else {
-            return self.stored_options(self.store.cells(), self.proof, heap, target, quota);
+            return self.options_from(self.store.cells(), self.proof, heap, target, quota);
         };
         let shape = self.proof.map(|proof| proof.shape);
         if let Some(found) = through_course::short_options(course, shape, heap, target, quota)? {
@@ -95,10 +95,10 @@ impl<G: Game<Position: Heap>> Player<'_, G> {
         let cells =
             self.store.stored(usize::try_from(heap + 1_u8).unwrap_or(usize::MAX).min(most), options)?;
         let classical = self.spec.zip(shape).and_then(|(spec, shape)| proof::of_shape(spec, shape));
-        self.stored_options(&cells, classical.filter(|_| *heap >= most.into()), heap, target, quota)
+        self.options_from(&cells, classical.filter(|_| *heap >= most.into()), heap, target, quota)
     }
 
-    fn stored_options(
+    fn options_from(
         &self,
         cells: &Cells,
         proof: Option<Proof>,
@@ -117,9 +117,7 @@ impl<G: Game<Position: Heap>> Player<'_, G> {
         }
         match (u64::try_from(heap).ok().filter(|&heap| heap < cells.len() as u64), u64::try_from(target)) {
             (Some(heap), Ok(target)) => {
-                let found = with_cells!(cells, value_of => {
-                    heap_options(self.game, heap, target, quota, |part| value_of(part as usize).into())
-                });
+                let found = stored_options(self.game, cells, heap, target, quota);
                 Ok(found?.into_iter().map(|parts| parts.into_iter().map(BigUint::from).collect()).collect())
             }
             (Some(_), Err(_)) => Ok(Vec::new()),

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::quota::Quota;
+use crate::cells::{Cells, with_cells};
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap, HeapConversion, Moves, Seal};
 use crate::number::nimber::Nimber;
@@ -18,6 +19,17 @@ pub(crate) fn heap_options<G: Game<Position: Heap>>(
     let mut sink = Collector { heap, target, quota, value_of, found: BTreeSet::new(), failure: None };
     game.moves(&G::Position::narrow(heap, Seal), &mut sink);
     sink.failure.map_or(Ok(sink.found), Err)
+}
+
+/// The same from stored values.
+pub(crate) fn stored_options<G: Game<Position: Heap>>(
+    game: &G,
+    cells: &Cells,
+    heap: u64,
+    target: u64,
+    quota: &mut Quota,
+) -> Result<BTreeSet<Vec<u64>>> {
+    with_cells!(cells, value_of => heap_options(game, heap, target, quota, |part| value_of(part as usize).into()))
 }
 
 struct Collector<'a, F> {

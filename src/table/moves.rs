@@ -1,7 +1,5 @@
 //! Playing sums of heaps from a table.
 
-use num_bigint::BigUint;
-
 use super::GrundyTable;
 #[cfg(doc)]
 use crate::error::Error;
@@ -10,7 +8,7 @@ use crate::game::{Game, Heap, Seal};
 use crate::games::Nondivisor;
 use crate::number::natural::Natural;
 use crate::number::nimber::Nimber;
-use crate::play::{AnyHeap, Move, Player, Quota, narrowed, widened};
+use crate::play::{AnyHeap, Move, Player, Quota, moves_to_value, narrowed, stored_options, widened};
 use crate::run::budget::Budget;
 use crate::run::options::Options;
 use crate::spec::Spec;
@@ -56,16 +54,7 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
         options: &Options,
     ) -> Result<Vec<Move<H::Part>>> {
         let quota = Quota::all(Budget::new(options.memory_limit, self.core.bytes()));
-        let (player, heaps) = (self.player_for(sum), widened(sum));
-        // A closed form gives one move. For all of them, the values below the heap are computed.
-        let largest = heaps.iter().max().map_or(0, |heap| heap.try_into().unwrap_or(u64::MAX));
-        if matches!(self.core.spec, Some(Spec::Nondivisor)) && largest >= self.len() {
-            player.value_of_sum(&heaps)?;
-            let mut table = GrundyTable::empty(Nondivisor);
-            table.grow(largest.saturating_add(1), options)?;
-            return table.player(None).moves(&heaps, BigUint::ZERO, quota, options).map(narrowed::<_, H>);
-        }
-        player.moves(&heaps, BigUint::ZERO, quota, options).map(narrowed::<_, H>)
+        self.moves(sum, Nimber::ZERO.into(), quota, options)
     }
 
     /// A move that leaves the sum at `value`, if there is one. There always is for a smaller value.
@@ -89,9 +78,37 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
         sum: &[H],
         value: impl Into<Natural>,
     ) -> Result<Option<Move<H::Part>>> {
-        let moves =
-            self.player_for(sum).moves(&widened(sum), value.into().0, Quota::one(), &Options::new())?;
-        Ok(narrowed::<_, H>(moves).pop())
+        Ok(self.moves(sum, value.into(), Quota::one(), &Options::new())?.pop())
+    }
+
+    fn moves<H: AnyHeap<G::Position>>(
+        &self,
+        sum: &[H],
+        goal: Natural,
+        quota: Quota,
+        options: &Options,
+    ) -> Result<Vec<Move<H::Part>>> {
+        let cells = self.core.store.cells();
+        let stored: Option<Vec<u64>> =
+            sum.iter().map(|heap| heap.small(Seal).filter(|&heap| heap < cells.len() as u64)).collect();
+        // Stored heaps need no numbers of any size, which would take twice as long.
+        if let Some((heaps, goal)) = stored.zip(goal.to_u64()) {
+            let values: Vec<u64> = heaps.iter().map(|&heap| cells.get(heap as usize).into()).collect();
+            let moves = moves_to_value(&heaps, &values, goal, quota, |&heap, &target, quota| {
+                stored_options(&self.game, cells, heap, target, quota).map(Vec::from_iter)
+            })?;
+            return Ok(moves.into_iter().map(|found| found.map(|part| H::small_part(part, Seal))).collect());
+        }
+        let (player, heaps) = (self.player_for(sum), widened(sum));
+        // A closed form gives one move. For all of them, the values below the heap are computed.
+        let largest = heaps.iter().max().map_or(0, |heap| heap.try_into().unwrap_or(u64::MAX));
+        if matches!(self.core.spec, Some(Spec::Nondivisor)) && quota.wants_all() {
+            player.value_of_sum(&heaps)?;
+            let mut table = GrundyTable::empty(Nondivisor);
+            table.grow(largest.saturating_add(1), options)?;
+            return table.player(None).moves(&heaps, goal.0, quota, options).map(narrowed::<_, H>);
+        }
+        player.moves(&heaps, goal.0, quota, options).map(narrowed::<_, H>)
     }
 
     pub(crate) fn player_for<H: AnyHeap<G::Position>>(&self, sum: &[H]) -> Player<'_, G> {
