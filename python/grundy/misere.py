@@ -18,14 +18,21 @@ if TYPE_CHECKING:
 __all__ = ["Genus", "Quotient", "genera", "outcome", "quotient", "winning_move", "winning_moves"]
 
 
+def _play(
+    rule: Rule, position: Heaps, every: bool, options: Options
+) -> tuple[Literal["P", "N"], list[Move[int]]]:
+    with Run(**options) as run:
+        winner, moves = _native.misere_play(game(rule), heaps(position), every, run)
+    return winner, listed(moves)
+
+
 def outcome(rule: Rule, position: Heaps, **options: Unpack[Options]) -> Literal["P", "N"]:
     """Who wins a heap or a sum: "N" for the player to move, who may have no move, and otherwise "P".
 
     A subtraction game, such as Nim, is played by Bouton's rule. Any other is played from its quotient, or
     by a search where that does not reach.
     """
-    with Run(**options) as run:
-        return _native.misere_play(game(rule), heaps(position), False, run)[0]
+    return _play(rule, position, False, options)[0]
 
 
 def winning_move(rule: Rule, position: Heaps, **options: Unpack[Options]) -> Move[int] | None:
@@ -34,14 +41,12 @@ def winning_move(rule: Rule, position: Heaps, **options: Unpack[Options]) -> Mov
     >>> winning_move("Nim", [100, 200, 300])
     Move(index=2, heap=300, to=(172,), to_value=0)
     """
-    with Run(**options) as run:
-        return next(iter(listed(_native.misere_play(game(rule), heaps(position), False, run)[1])), None)
+    return next(iter(_play(rule, position, False, options)[1]), None)
 
 
 def winning_moves(rule: Rule, position: Heaps, **options: Unpack[Options]) -> list[Move[int]]:
     """Every such move."""
-    with Run(**options) as run:
-        return listed(_native.misere_play(game(rule), heaps(position), True, run)[1])
+    return _play(rule, position, True, options)[1]
 
 
 @dataclass(frozen=True)

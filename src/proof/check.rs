@@ -75,9 +75,7 @@ impl Claim<'_> {
             return proved
                 .ok_or_else(|| self.is_false("the values do not have that least period and preperiod"));
         }
-        let places = Places::of(&spec).filter(|places| {
-            *theorem == if places.splits.is_empty() { Theorem::Window } else { Theorem::SparseSpace }
-        });
+        let places = Places::of(&spec).filter(|places| places.theorem() == *theorem);
         let start = self.start(places.ok_or_else(uncovered)?)?;
         let claimed = self.with_waypoints(start.clone())?;
         self.check_cycle(&claimed)?;

@@ -8,7 +8,7 @@ use crate::engine::codes::places::Places;
 use crate::engine::codes::ranking::Ranking;
 use crate::engine::codes::spine::Spine;
 use crate::period::Shape;
-use crate::period::theorem::{Proof, Theorem};
+use crate::period::theorem::Proof;
 
 /// The ranks in all waypoints together, unless two waypoints are more.
 const RANKS_IN_WAYPOINTS: usize = 1 << 22;
@@ -113,9 +113,7 @@ impl Course {
 
     /// The proof that so many heaps give.
     pub(crate) fn proof(&self, shape: Shape) -> Proof {
-        let theorem =
-            if self.trail.places.splits.is_empty() { Theorem::Window } else { Theorem::SparseSpace };
-        Proof { shape, theorem, heaps: self.heaps_to_prove(shape) }
+        Proof { shape, theorem: self.trail.places.theorem(), heaps: self.heaps_to_prove(shape) }
     }
 
     pub(crate) fn proved(&self) -> Option<Shape> {

@@ -101,9 +101,9 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
         }
         let (player, heaps) = (self.player_for(sum), widened(sum));
         // A closed form gives one move. For all of them, the values below the heap are computed.
-        let largest = heaps.iter().max().map_or(0, |heap| heap.try_into().unwrap_or(u64::MAX));
         if matches!(self.core.spec, Some(Spec::Nondivisor)) && quota.wants_all() {
             player.value_of_sum(&heaps)?;
+            let largest = heaps.iter().max().map_or(0, |heap| heap.try_into().unwrap_or(u64::MAX));
             let mut table = GrundyTable::empty(Nondivisor);
             table.grow(largest.saturating_add(1), options)?;
             return table.player(None).moves(&heaps, goal.0, quota, options).map(narrowed::<_, H>);

@@ -12,7 +12,6 @@ mod record;
 mod run;
 mod scratch;
 mod signals;
-
 mod target;
 
 use std::process::ExitCode;

@@ -41,15 +41,42 @@ impl Record for misere::Record {
     }
 }
 
-/// Writes one line: the fields that the CSV header names, or JSON if it is empty.
-pub fn write(writer: &mut dyn Write, record: &impl Record, header: &str) -> io::Result<()> {
-    if header.is_empty() {
-        return write_json(writer, record);
+pub enum Records<'a> {
+    Json(&'a mut dyn Write),
+    /// With the names of the columns.
+    Csv(Box<csv::Writer<&'a mut dyn Write>>, Vec<&'a str>),
+}
+
+impl<'a> Records<'a> {
+    /// For the fields that the CSV header names, or for JSON lines if it is empty.
+    pub fn new(writer: &'a mut dyn Write, header: &'a str) -> Self {
+        if header.is_empty() {
+            return Self::Json(writer);
+        }
+        Self::Csv(Box::new(csv::Writer::from_writer(writer)), header.trim_end().split(',').collect())
     }
-    let fields = serde_json::to_value(record)?;
-    let mut line = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
-    line.write_record(header.trim_end().split(',').map(|column| cell(&fields[column])))?;
-    writer.write_all(&line.into_inner().map_err(|error| error.into_error())?)
+
+    pub fn write(&mut self, record: &impl Record) -> io::Result<()> {
+        match self {
+            Self::Json(writer) => write_json(writer, record),
+            Self::Csv(writer, columns) => {
+                let fields = serde_json::to_value(record)?;
+                let written = writer.write_record(columns.iter().map(|column| cell(&fields[column])));
+                // The crate's own conversion would hide that a pipe was closed.
+                written.map_err(|error| match error.into_kind() {
+                    csv::ErrorKind::Io(cause) => cause,
+                    other => unreachable!("each row has the same columns: {other:?}"),
+                })
+            }
+        }
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        match self {
+            Self::Json(writer) => writer.flush(),
+            Self::Csv(writer, _) => writer.flush(),
+        }
+    }
 }
 
 fn cell(field: &Value) -> String {

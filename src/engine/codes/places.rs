@@ -5,6 +5,7 @@ use fearless_simd::Level;
 use super::ranking::Ranking;
 use crate::engine::kernels::{Anchor, Chain};
 use crate::period::Shape;
+use crate::period::theorem::Theorem;
 use crate::spec::{Code, Spec};
 
 /// A place whose digit leaves two heaps.
@@ -69,6 +70,11 @@ impl Places {
             self.singles.iter().copied().filter(|&taken| ranking.keeps_class(taken)).collect();
         let splits: Vec<usize> = self.splits.iter().map(|split| split.taken).collect();
         Chain::new(level, &singles, rare_heaps, &splits)
+    }
+
+    /// The theorem by which a stream proves a period.
+    pub(crate) fn theorem(&self) -> Theorem {
+        if self.splits.is_empty() { Theorem::Window } else { Theorem::SparseSpace }
     }
 
     /// The values that the sparse-space criterion rests on: n0 + p + K + t. Without splits, the depth K is 0 and that

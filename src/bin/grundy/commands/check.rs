@@ -109,7 +109,7 @@ impl Arguments {
         let (mut table, first) =
             run.table_with(&self.subject, |table, options| terms.compare(table, alignment, options))?;
         let record = Record::new(terms, first.into_iter());
-        if self.json {
+        if self.json && first.is_some() {
             let count =
                 |table: &mut Table, options: &Options| terms.count_differences(table, alignment, options);
             return Ok(Record { differences: run.grow(&self.subject, &mut table, count)?, ..record });

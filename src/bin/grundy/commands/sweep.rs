@@ -13,7 +13,7 @@ use super::misere::Effort;
 use crate::failure::{Failure, Outcome};
 use crate::output::{Output, extension};
 use crate::partial::Count;
-use crate::record::{self, CSV_HEADER, MISERE_CSV_HEADER, Record};
+use crate::record::{CSV_HEADER, MISERE_CSV_HEADER, Record, Records};
 use crate::run::Run;
 use crate::signals::{self, Leftover};
 use crate::{arguments, partial, target};
@@ -93,7 +93,7 @@ impl Arguments {
         };
         let failed = |cause: io::Error| Failure::output(path.display(), cause);
         scratch.write_all(self.header().as_bytes()).map_err(failed)?;
-        let earlier = partial::earlier(path, &question, scratch.path()).filter(|_| self.resume);
+        let earlier = self.resume.then(|| partial::earlier(path, &question, scratch.path())).flatten();
         let copy = |earlier: &PathBuf| partial::copy(earlier, scratch.as_file(), &mut family, self.header());
         let mut done = earlier.as_ref().map_or(Ok(Count::default()), copy)?;
         let kept = scratch.path().to_owned();
@@ -181,7 +181,8 @@ impl Arguments {
         let has_header = matches!(output, Output::Staged(..));
         output.try_write(|writer| {
             writer.write_all(if has_header { "" } else { self.header() }.as_bytes())?;
-            let mut sink = Sink { writer, header: self.header(), started: Instant::now(), flushes: 0 };
+            let mut sink =
+                Sink { records: Records::new(writer, self.header()), started: Instant::now(), flushes: 0 };
             let mut written = Ok(Ok(()));
             let outcome = run.with_options(unit, |options| {
                 sweep(options, &mut |record| {
@@ -197,7 +198,7 @@ impl Arguments {
                 })
             });
             let written = written?;
-            sink.writer.flush()?;
+            sink.records.flush()?;
             Ok(written.and(match outcome {
                 Err(Error::Cancelled { .. }) => {
                     Err(Failure::interrupted(format!("after {} rules", done.records)))
@@ -219,17 +220,16 @@ fn conclude(run: &Run, Count { records, errors }: Count) -> Outcome {
 }
 
 struct Sink<'a> {
-    writer: &'a mut dyn Write,
-    header: &'static str,
+    records: Records<'a>,
     started: Instant,
     flushes: u64,
 }
 
 impl Sink<'_> {
     fn write(&mut self, record: &impl Record) -> io::Result<()> {
-        record::write(self.writer, record, self.header)?;
+        self.records.write(record)?;
         if (self.flushes as f64) < FLUSHES_PER_SECOND * (1.0 + self.started.elapsed().as_secs_f64()) {
-            self.writer.flush()?;
+            self.records.flush()?;
             self.flushes += 1;
         }
         Ok(())
