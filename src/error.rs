@@ -198,6 +198,10 @@ impl Error {
         Self::InvalidArgument { reason: reason.into() }
     }
 
+    pub(crate) const fn limit(what: &'static str, limit: u64) -> Self {
+        Self::LimitExceeded { what, limit }
+    }
+
     pub(crate) fn file(path: &Path, line: Option<u64>, reason: impl Into<String>) -> Self {
         Self::InvalidFile { path: path.to_owned(), line, reason: reason.into() }
     }
@@ -208,8 +212,7 @@ impl Error {
 }
 
 /// A value that does not fit a `Nimber`.
-pub(crate) const VALUE_TOO_LARGE: Error =
-    Error::LimitExceeded { what: "the value of a heap", limit: u64::MAX };
+pub(crate) const VALUE_TOO_LARGE: Error = Error::limit("the value of a heap", u64::MAX);
 
 /// The start of a user's text, short enough for a message.
 pub(crate) fn excerpt(text: &str) -> String {

@@ -1,6 +1,6 @@
 //! The traits that describe a game.
 
-use std::fmt::{self, Debug};
+use std::fmt::Debug;
 use std::hash::Hash;
 use std::marker::PhantomData;
 use std::rc::Rc;
@@ -138,6 +138,37 @@ impl<P, F: FnMut(&[P])> Moves<P> for F {
     }
 }
 
+/// Shows `visit` each move, for as long as it returns true: its parts, or else the value that it is known by.
+#[inline]
+pub(crate) fn each_move<G: Game>(
+    game: &G,
+    from: &G::Position,
+    visit: impl FnMut(&[G::Position], Option<Nimber>) -> bool,
+) {
+    game.moves(from, &mut Visitor { visit, goes_on: true });
+}
+
+struct Visitor<F> {
+    visit: F,
+    goes_on: bool,
+}
+
+impl<P, F: FnMut(&[P], Option<Nimber>) -> bool> Moves<P> for Visitor<F> {
+    #[inline]
+    fn to_sum(&mut self, parts: &[P]) {
+        self.goes_on = self.goes_on && (self.visit)(parts, None);
+    }
+
+    fn to_value(&mut self, value: Nimber) {
+        self.goes_on = self.goes_on && (self.visit)(&[], Some(value));
+    }
+
+    #[inline]
+    fn has_enough(&self, _: Seal) -> bool {
+        !self.goes_on
+    }
+}
+
 /// The position types that a [`GrundyTable`](crate::GrundyTable) takes: `u32`, `u64` and `usize`. It is sealed.
 pub trait Heap: Copy + Ord + Hash + Debug + HeapConversion {}
 
@@ -191,16 +222,11 @@ where
 }
 
 /// A game made by [`from_fn`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Debug)]
+#[debug("FromFn(..)")]
 pub struct FromFn<P, F> {
     moves: F,
     position: PhantomData<fn(P)>,
-}
-
-impl<P, F> Debug for FromFn<P, F> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("FromFn").finish_non_exhaustive()
-    }
 }
 
 impl<P, F, I> Game for FromFn<P, F>

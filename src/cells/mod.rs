@@ -164,7 +164,7 @@ impl Cells {
         *self = match self {
             Self::U8(values) => Self::U16(widened(values, budget)?),
             Self::U16(values) => Self::U32(widened(values, budget)?),
-            _ => return Err(Error::LimitExceeded { what: "a value in the table", limit: STORED_VALUE }),
+            _ => return Err(Error::limit("a value in the table", STORED_VALUE)),
         };
         self.push(value, budget)
     }

@@ -9,6 +9,12 @@ pub(crate) struct Rarity {
     pub(crate) parity: Option<usize>,
 }
 
+impl Default for Rarity {
+    fn default() -> Self {
+        Self { mask: 1, parity: None }
+    }
+}
+
 impl Rarity {
     #[inline]
     pub(crate) fn is_rare(self, heap: usize, value: u32) -> bool {
@@ -53,7 +59,7 @@ impl Tally {
                 }
             }
         }
-        let mut best = (i128::MAX, Rarity { mask: 1, parity: None });
+        let mut best = (i128::MAX, Rarity::default());
         for (mask, heaps) in (0..).zip(&surplus).skip(1) {
             let with_parity = parity.map(|parity| (heaps[parity] - heaps[1 - parity], Some(parity)));
             for (surplus, parity) in [(heaps[0] + heaps[1], None)].into_iter().chain(with_parity) {

@@ -112,10 +112,7 @@ impl Checkpoint {
     pub(crate) fn open(path: &Path, identity: &Identity, access: Access) -> Result<Self> {
         let rule = identity.rule.as_bytes();
         if rule.len() > LINE_BYTES {
-            return Err(Error::LimitExceeded {
-                what: "the length of the game's name",
-                limit: LINE_BYTES as u64,
-            });
+            return Err(Error::limit("the length of the game's name", LINE_BYTES as u64));
         }
         let (rule_len, checksum, end) =
             (rule.len() as u32, crc32fast::hash(rule), (HEADER_LEN + rule.len()) as u64);

@@ -1,6 +1,5 @@
 //! Rules and results as data, where that is more than their fields. `docs/formats.md` lists the shapes.
 
-use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::games::variants::{ByResidue, Seeded};
@@ -10,23 +9,25 @@ use crate::period::report::{Pattern, PeriodReport};
 use crate::period::theorem::Theorem;
 use crate::values::Values;
 
+/// Implements `Serialize` and `Deserialize` for a type that is stored as its text.
 macro_rules! as_text {
     ($($kind:ty),*) => {$(
         /// The text that `Display` gives.
-        impl Serialize for $kind {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        impl serde::Serialize for $kind {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.collect_str(self)
             }
         }
 
         /// Any text that `parse` takes.
-        impl<'de> Deserialize<'de> for $kind {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+        impl<'de> serde::Deserialize<'de> for $kind {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                <String as serde::Deserialize>::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
             }
         }
     )*};
 }
+pub(crate) use as_text;
 
 as_text!(
     Ruleset,

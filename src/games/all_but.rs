@@ -1,6 +1,5 @@
 //! All-but subtraction games.
 
-use std::fmt;
 use std::sync::Arc;
 
 use super::spelling::{parse_family, set};
@@ -18,7 +17,8 @@ use crate::spec::Spec;
 /// assert_eq!((period.period(), period.saltus()), (4, 2));
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{}", set::print("allbut", _0))]
 pub struct AllBut(pub(super) Arc<[u64]>);
 
 impl AllBut {
@@ -51,9 +51,3 @@ impl Game for AllBut {
 }
 
 parse_family!(AllBut, "an all-but game", Spec::AllBut(excluded) => Self(excluded));
-
-impl fmt::Display for AllBut {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&set::print("allbut", &self.0))
-    }
-}

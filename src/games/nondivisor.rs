@@ -1,7 +1,5 @@
 //! Nondivisor subtraction.
 
-use std::fmt;
-
 use num_bigint::BigUint;
 
 use super::spelling::parse_family;
@@ -16,7 +14,8 @@ use crate::spec::Spec;
 /// assert_eq!(GrundyTable::new(Nondivisor, 100)?.get(18), Some(Nimber(4)));
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{}", "nondivisor")]
 pub struct Nondivisor;
 
 impl Nondivisor {
@@ -44,9 +43,3 @@ impl Game for Nondivisor {
 }
 
 parse_family!(Nondivisor, "the nondivisor game", Spec::Nondivisor => Self);
-
-impl fmt::Display for Nondivisor {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad("nondivisor")
-    }
-}

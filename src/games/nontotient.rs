@@ -1,9 +1,8 @@
 //! The nontotient game.
 
-use std::fmt;
-
 use super::spelling::parse_family;
 use crate::game::{Game, Moves, Seal};
+use crate::number::natural::prime_factors;
 use crate::spec::Spec;
 
 /// NONTOTIENT: the only move from heap n is to n − φ(n), and heaps 0 and 1 have none.
@@ -15,7 +14,8 @@ use crate::spec::Spec;
 /// assert_eq!(GrundyTable::new(Nontotient, 10)?.get(9), Some(Nimber(0)));
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{}", "nontotient")]
 pub struct Nontotient;
 
 impl Game for Nontotient {
@@ -33,23 +33,9 @@ impl Game for Nontotient {
 }
 
 fn totient(number: u64) -> u64 {
-    let (mut totient, mut rest, mut divisor) = (number, number, 2);
-    while divisor <= rest / divisor {
-        if rest.is_multiple_of(divisor) {
-            totient -= totient / divisor;
-            while rest.is_multiple_of(divisor) {
-                rest /= divisor;
-            }
-        }
-        divisor += 1;
-    }
-    if rest > 1 { totient - totient / rest } else { totient }
+    let mut primes = prime_factors(number);
+    primes.dedup();
+    primes.into_iter().fold(number, |totient, prime| totient - totient / prime)
 }
 
 parse_family!(Nontotient, "the nontotient game", Spec::Nontotient => Self);
-
-impl fmt::Display for Nontotient {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad("nontotient")
-    }
-}

@@ -1,7 +1,5 @@
 //! Octal games.
 
-use std::fmt;
-
 use super::spelling::{code, parse_family};
 use super::take_and_break::TakeAndBreak;
 use crate::error::{Error, Result};
@@ -20,7 +18,7 @@ use crate::spec::{Digit, Spec};
 /// assert!("0.3F".parse::<Octal>().is_err());
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, derive_more::Display, derive_more::Into)]
 pub struct Octal(pub(super) TakeAndBreak);
 
 impl Octal {
@@ -80,16 +78,4 @@ impl Game for Octal {
     }
 }
 
-impl From<Octal> for TakeAndBreak {
-    fn from(game: Octal) -> Self {
-        game.0
-    }
-}
-
 parse_family!(Octal, "a finite code of the digits 0 to 7", Spec::Code(code) if code.is_octal() => Self(TakeAndBreak(code)));
-
-impl fmt::Display for Octal {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
-}

@@ -1,6 +1,5 @@
 //! Any built-in game, chosen at run time.
 
-use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -28,12 +27,13 @@ use crate::spec::Spec;
 /// }
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, derive_more::Display, derive_more::From)]
 #[non_exhaustive]
 pub enum Ruleset {
     /// A finite code of the digits 0 to 7.
     Octal(Octal),
     /// Any other code.
+    #[from(skip)]
     TakeAndBreak(TakeAndBreak),
     /// A finite or named subtraction set.
     Subtraction(Subtraction),
@@ -136,26 +136,8 @@ impl FromStr for Ruleset {
     }
 }
 
-impl fmt::Display for Ruleset {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        with_game!(self, game => game.fmt(formatter))
-    }
-}
-
 impl From<TakeAndBreak> for Ruleset {
     fn from(game: TakeAndBreak) -> Self {
         if game.0.is_octal() { Self::Octal(Octal(game)) } else { Self::TakeAndBreak(game) }
     }
 }
-
-macro_rules! ruleset_from {
-    ($($family:ident),*) => {$(
-        impl From<$family> for Ruleset {
-            fn from(game: $family) -> Self {
-                Self::$family(game)
-            }
-        }
-    )*};
-}
-
-ruleset_from!(Octal, Subtraction, AllBut, Nondivisor, Nontotient, Seeded, ByResidue);

@@ -1,9 +1,7 @@
 //! Take-and-break games in general.
 
-use std::fmt;
-
 use super::cousin;
-use super::spelling::{code::Printed, parse_family};
+use super::spelling::{code, parse_family};
 use crate::game::{Game, Moves, Seal};
 use crate::spec::{Code, MOST_PARTS, Spec};
 
@@ -21,7 +19,9 @@ use crate::spec::{Code, MOST_PARTS, Spec};
 /// assert_eq!(GrundyTable::new(game, 1_223)?.get(1_222), Some(Nimber(0)));
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, derive_more::Debug, derive_more::Display)]
+#[debug("Code({self})")]
+#[display("{}", code::print(_0))]
 pub struct TakeAndBreak(pub(super) Code);
 
 impl TakeAndBreak {
@@ -91,15 +91,3 @@ fn partitions(parts: &mut [u64], filled: usize, rest: u64, gap: u64, moves: &mut
 }
 
 parse_family!(TakeAndBreak, "a take-and-break code", Spec::Code(code) => Self(code));
-
-impl fmt::Display for TakeAndBreak {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Printed(&self.0).fmt(formatter)
-    }
-}
-
-impl fmt::Debug for TakeAndBreak {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Code({self})")
-    }
-}

@@ -16,7 +16,6 @@ mod definition;
 mod pair;
 mod rules;
 
-use std::fmt::{self, Debug};
 use std::io::{self, Write};
 
 use crate::cells::Cells;
@@ -40,7 +39,8 @@ pub use rules::Rules;
 ///
 /// Every move must stay in the grid, and lead to earlier rows or to the left in the same row. [`Rules`] run on bitsets, and
 /// any other game on the definition. The values take one, two or four bytes each, as they need.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("GrundyGrid({game:?}, {size:?})")]
 pub struct GrundyGrid<G> {
     game: G,
     size: [u64; 2],
@@ -76,10 +76,7 @@ impl<G: Game<Position: Pair>> GrundyGrid<G> {
             ));
         }
         if size.iter().any(|len| len.saturating_sub(1) > G::Position::LARGEST) {
-            return Err(Error::LimitExceeded {
-                what: "a number of this position type",
-                limit: G::Position::LARGEST,
-            });
+            return Err(Error::limit("a number of this position type", G::Position::LARGEST));
         }
         let (mut cells, mut budget) = (Cells::default(), Budget::new(options.memory_limit, 0));
         let len = u128::from(size[0]) * u128::from(size[1]);
@@ -199,15 +196,5 @@ impl<G> GrundyGrid<G> {
     #[inline]
     fn at(&self, index: u64) -> Nimber {
         Nimber(self.cells.get(index as usize).into())
-    }
-}
-
-impl<G: Debug> Debug for GrundyGrid<G> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("GrundyGrid")
-            .field("game", &self.game)
-            .field("size", &self.size)
-            .finish_non_exhaustive()
     }
 }

@@ -3,7 +3,6 @@
 mod search;
 
 use std::collections::HashMap;
-use std::fmt;
 use std::hash::Hash;
 
 use crate::error::Result;
@@ -32,6 +31,8 @@ use crate::error::Error;
 /// assert_eq!(map.winning_move(&[(5, 3)])?.unwrap().to, [(3, 3)]);
 /// # Ok::<(), grundy::Error>(())
 /// ```
+#[derive(Clone, derive_more::Debug)]
+#[debug("GrundyMap({game:?}, {} positions)", values.len())]
 pub struct GrundyMap<G: Game> {
     game: G,
     values: HashMap<G::Position, u32>,
@@ -137,18 +138,5 @@ impl<'a, G: Game<Position: Clone + Eq + Hash>> IntoIterator for &'a GrundyMap<G>
 
     fn into_iter(self) -> Self::IntoIter {
         Box::new(self.iter())
-    }
-}
-
-impl<G: Game<Position: Clone> + Clone> Clone for GrundyMap<G> {
-    fn clone(&self) -> Self {
-        Self { game: self.game.clone(), values: self.values.clone(), options: self.options.clone() }
-    }
-}
-
-impl<G: Game + fmt::Debug> fmt::Debug for GrundyMap<G> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = formatter.debug_struct("GrundyMap");
-        fields.field("game", &self.game).field("len", &self.values.len()).finish_non_exhaustive()
     }
 }

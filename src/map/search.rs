@@ -136,8 +136,7 @@ impl<P: Clone + Eq + Hash> Search<'_, P> {
         let frame = self.frames.pop().expect("the search has a frame");
         let above = self.options.drain(frame.options..).filter_map(|option| option.checked_sub(frame.floor));
         let value = (frame.floor + mex(above).0).try_into();
-        let value =
-            value.map_err(|_| Error::LimitExceeded { what: "a value in the map", limit: STORED_VALUE })?;
+        let value = value.map_err(|_| Error::limit("a value in the map", STORED_VALUE))?;
         self.on_line.remove(&frame.position);
         make_room(self.values, &mut self.budget)?;
         self.values.insert(frame.position, value);

@@ -220,10 +220,7 @@ impl Forms<'_> {
 
     fn keep(&mut self, pair: (Form, Form), sum: Form) -> Result<()> {
         if self.sums.len() == FORM_SUMS {
-            return Err(Error::LimitExceeded {
-                what: "the number of sums of canonical forms",
-                limit: FORM_SUMS as u64,
-            });
+            return Err(Error::limit("the number of sums of canonical forms", FORM_SUMS as u64));
         }
         self.budget.charge(ENTRY_BYTES as u128)?;
         self.sums.insert(pair, sum);

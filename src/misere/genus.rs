@@ -103,18 +103,5 @@ impl FromStr for Genus {
     }
 }
 
-/// The text that `Display` gives.
 #[cfg(feature = "serde")]
-impl serde::Serialize for Genus {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
-/// Any text that `parse` takes.
-#[cfg(feature = "serde")]
-impl<'de> serde::Deserialize<'de> for Genus {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
-    }
-}
+crate::formats::serialized::as_text!(Genus);

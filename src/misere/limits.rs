@@ -1,7 +1,5 @@
 //! The limits on a quotient's work. They are counts, so every machine stops at the same heap.
 
-use std::fmt;
-
 use crate::error::Error;
 use crate::run::budget::Budget;
 use crate::run::options::Options;
@@ -48,30 +46,23 @@ impl Limits {
 }
 
 /// The limit that ended a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 pub enum Limit {
     /// [`Limits::row`].
+    #[display("{}", "the length of a row")]
     Row,
     /// [`Limits::nodes`].
+    #[display("{}", "the number of nodes")]
     Nodes,
     /// The fixed limit on the heaps that are solved one within another, which keeps the stack small.
+    #[display("{}", "the number of levels")]
     Levels,
     /// [`Options::memory_limit`], or the memory that is free.
+    #[display("{}", "memory")]
     Memory,
-}
-
-impl fmt::Display for Limit {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Row => "the length of a row",
-            Self::Nodes => "the number of nodes",
-            Self::Levels => "the number of levels",
-            Self::Memory => "memory",
-        })
-    }
 }
 
 pub(super) enum Stop {

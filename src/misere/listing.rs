@@ -1,41 +1,21 @@
 //! A position's moves, by their parts. A value alone says too little under misère play.
 
 use crate::error::{Error, Result};
-use crate::game::{Game, Heap, HeapConversion, Moves, Seal, spec_of};
-use crate::number::nimber::Nimber;
-
-struct Sink<F> {
-    visit: F,
-    has_value: bool,
-    has_enough: bool,
-}
-
-impl<P, F: FnMut(&[P]) -> bool> Moves<P> for Sink<F> {
-    #[inline]
-    fn to_sum(&mut self, parts: &[P]) {
-        self.has_enough = self.has_enough || !(self.visit)(parts);
-    }
-
-    fn to_value(&mut self, _: Nimber) {
-        self.has_value = true;
-    }
-
-    #[inline]
-    fn has_enough(&self, _: Seal) -> bool {
-        self.has_enough
-    }
-}
+use crate::game::{self, Game, Heap, HeapConversion, Seal, spec_of};
 
 /// Shows `visit` each move, for as long as it returns true.
 #[inline]
 pub(super) fn each_move<G: Game>(
     game: &G,
     from: &G::Position,
-    visit: impl FnMut(&[G::Position]) -> bool,
+    mut visit: impl FnMut(&[G::Position]) -> bool,
 ) -> Result<()> {
-    let mut sink = Sink { visit, has_value: false, has_enough: false };
-    game.moves(from, &mut sink);
-    if sink.has_value {
+    let mut has_value = false;
+    game::each_move(game, from, |parts, value| {
+        has_value = value.is_some();
+        !has_value && visit(parts)
+    });
+    if has_value {
         return Err(Error::argument(
             "misère play needs the parts of every move, but a seed or a rule gives one only by its value",
         ));
@@ -51,10 +31,7 @@ pub(super) fn each_heap_move<G: Game<Position: Heap>>(
     mut visit: impl FnMut(&[G::Position]) -> bool,
 ) -> Result<()> {
     if heap as u64 > G::Position::LARGEST {
-        return Err(Error::LimitExceeded {
-            what: "a heap of this position type",
-            limit: G::Position::LARGEST,
-        });
+        return Err(Error::limit("a heap of this position type", G::Position::LARGEST));
     }
     spec_of(&game).iter().try_for_each(|spec| spec.admit(heap as u64))?;
     let mut too_large = None;

@@ -3,7 +3,6 @@
 //! Words are ordered by their last generator's exponent first, as by Plambeck and Siegel. Each element is named by its least
 //! word, whose divisors are least words too, and elements are numbered in that order.
 
-use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Mul;
 
@@ -156,7 +155,9 @@ fn spelt(word: Vec<usize>) -> String {
 /// An element of a [`Quotient`](super::Quotient): a class of sums that no other sum tells apart.
 ///
 /// It prints as a word in the generators, such as `ab^2`. The product of two is the class of the sum of their sums.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Debug, derive_more::Display)]
+#[debug("{self}")]
+#[display("{}", spelt(monoid.word(*class).collect()))]
 pub struct Element<'a> {
     monoid: &'a Monoid,
     class: Class,
@@ -190,17 +191,5 @@ impl Eq for Element<'_> {}
 impl Hash for Element<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.class.hash(state);
-    }
-}
-
-impl fmt::Display for Element<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&spelt(self.monoid.word(self.class).collect()))
-    }
-}
-
-impl fmt::Debug for Element<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, formatter)
     }
 }

@@ -83,14 +83,8 @@ impl<G: Game<Position: Heap>> Quotient<G> {
                 indices(parts).fold(others, |product, part| self.monoid.product(product, class(part))),
             ) {
                 // Heap 0 is nothing, unless it has a move.
-                let mut left: Vec<u64> = indices(parts)
-                    .filter(|&part| part > 0 || class(0) != IDENTITY)
-                    .map(|part| part as u64)
-                    .collect();
-                left.sort_unstable();
-                if found.insert(left) {
-                    counted = quota.count(parts.len(), size_of::<u64>());
-                }
+                let left = indices(parts).filter(|&part| part > 0 || class(0) != IDENTITY);
+                counted = quota.keep(&mut found, left.map(|part| part as u64).collect());
             }
             counted.is_ok() && !quota.is_met()
         })?;

@@ -110,7 +110,7 @@ impl<G: Game<Position: Heap>> Player<G> {
         let narrow =
             |heap: &Natural| Some(G::Position::narrow(heap.to_u64().filter(|&heap| heap <= limit)?, Seal));
         let sum: Option<Vec<G::Position>> = sum.iter().map(narrow).collect();
-        let sum = sum.ok_or(Error::LimitExceeded { what: "a heap in a search", limit })?;
+        let sum = sum.ok_or(Error::limit("a heap in a search", limit))?;
         let mut search = Search::with_options(&self.game, options);
         let mut moves = search.moves(&sum, if self.wants_all { usize::MAX } else { 1 })?;
         // Heap 0 is nothing, unless it has a move.

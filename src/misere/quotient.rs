@@ -1,7 +1,5 @@
 //! The misère quotient of a heap game, as far as it was computed.
 
-use std::fmt;
-
 use num_bigint::BigUint;
 
 use super::limits::{Limit, Limits, Meter, Stop};
@@ -31,7 +29,8 @@ const HEAPS_PER_SEARCH: usize = 32;
 /// assert_eq!(quotient.pretend(1_000_001).unwrap().to_string(), "b");
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Quotient({game:?}, {:?})", self.overview())]
 pub struct Quotient<G> {
     pub(super) game: G,
     pub(super) monoid: Monoid,
@@ -163,15 +162,5 @@ impl<G> Quotient<G> {
             .get(index)
             .copied()
             .ok_or(Error::BeyondTable { heap: heap.try_into().unwrap_or(u64::MAX), len: self.heaps() })
-    }
-}
-
-impl<G: fmt::Debug> fmt::Debug for Quotient<G> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("Quotient")
-            .field("game", &self.game)
-            .field("overview", &self.overview())
-            .finish_non_exhaustive()
     }
 }

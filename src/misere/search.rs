@@ -1,7 +1,6 @@
 //! Outcomes of sums by the definition, on an explicit stack. It is the oracle for quotients and genera.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt;
 use std::hash::Hash;
 use std::sync::Arc;
 
@@ -38,6 +37,8 @@ type Listed = Arc<[Sum]>;
 /// assert_eq!(nim.winning_move(&[1, 1, 5])?.unwrap().to, [1]);
 /// # Ok::<(), grundy::Error>(())
 /// ```
+#[derive(derive_more::Debug)]
+#[debug("Search({game:?}, {} sums)", is_lost.len())]
 pub struct Search<G: Game> {
     game: G,
     options: Options,
@@ -136,10 +137,7 @@ impl<G: Game<Position: Clone + Eq + Hash>> Search<G> {
     /// Admits one more entry after so many, which owns so many bytes.
     fn count(&mut self, entries: usize, bytes: usize) -> Result<()> {
         if entries >= SEARCHED_SUMS {
-            return Err(Error::LimitExceeded {
-                what: "the number of sums, or of moves, in a search",
-                limit: SEARCHED_SUMS as u64,
-            });
+            return Err(Error::limit("the number of sums, or of moves, in a search", SEARCHED_SUMS as u64));
         }
         self.budget.charge((2 * ENTRY_BYTES + bytes) as u128)
     }
@@ -220,15 +218,5 @@ impl<G: Game<Position: Clone + Eq + Hash>> Search<G> {
             self.is_lost.extend(stack.pop().map(|(sum, ..)| (sum, is_lost)));
         }
         Ok(self.is_lost[&root])
-    }
-}
-
-impl<G: Game + fmt::Debug> fmt::Debug for Search<G> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("Search")
-            .field("game", &self.game)
-            .field("sums", &self.is_lost.len())
-            .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,5 @@
 //! Whole numbers of any size, and the ways people type them.
 
-use std::fmt;
 use std::str::FromStr;
 
 use num_bigint::BigUint;
@@ -21,7 +20,7 @@ use crate::limits::NUMBER_DIGITS;
 /// assert_eq!("1.5M".parse::<Natural>()?.to_u64(), Some(1_500_000));
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
 pub struct Natural(pub(crate) BigUint);
 
 impl Natural {
@@ -46,12 +45,6 @@ impl From<Nimber> for Natural {
 impl PartialEq<Nimber> for Natural {
     fn eq(&self, value: &Nimber) -> bool {
         self.to_u64() == Some(value.0)
-    }
-}
-
-impl fmt::Display for Natural {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
     }
 }
 
@@ -153,4 +146,20 @@ pub(crate) fn is_grouped(text: &str, separator: char) -> bool {
 
 fn too_long() -> String {
     format!("it is over the limit of {NUMBER_DIGITS} digits")
+}
+
+/// Ascending, and each as often as it divides the number.
+pub(crate) fn prime_factors(mut number: u64) -> Vec<u64> {
+    let (mut factors, mut divisor) = (Vec::new(), 2);
+    while number > 1 {
+        if divisor > number / divisor {
+            divisor = number;
+        }
+        while number.is_multiple_of(divisor) {
+            factors.push(divisor);
+            number /= divisor;
+        }
+        divisor += 1;
+    }
+    factors
 }

@@ -1,8 +1,9 @@
 //! The value of an impartial game.
 
-use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, BitXor, BitXorAssign};
+
+use derive_more::{BitXor, BitXorAssign, Display, From, Into};
 
 /// A Sprague–Grundy value. `+` and `^` are both the nim-sum, and `*` is the nim-product.
 ///
@@ -13,7 +14,22 @@ use std::ops::{Add, AddAssign, BitXor, BitXorAssign};
 /// assert_eq!([Nimber(1), Nimber(2), Nimber(3)].into_iter().sum::<Nimber>(), Nimber::ZERO);
 /// assert_eq!(Nimber(6).to_string(), "6");
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    BitXor,
+    BitXorAssign,
+    Display,
+    From,
+    Into,
+)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(transparent))]
 pub struct Nimber(pub u64);
@@ -21,38 +37,6 @@ pub struct Nimber(pub u64);
 impl Nimber {
     /// The value of a position that the player to move loses.
     pub const ZERO: Self = Self(0);
-}
-
-impl From<u64> for Nimber {
-    fn from(value: u64) -> Self {
-        Self(value)
-    }
-}
-
-impl From<Nimber> for u64 {
-    fn from(value: Nimber) -> Self {
-        value.0
-    }
-}
-
-impl fmt::Display for Nimber {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
-}
-
-impl BitXor for Nimber {
-    type Output = Self;
-
-    fn bitxor(self, other: Self) -> Self {
-        Self(self.0 ^ other.0)
-    }
-}
-
-impl BitXorAssign for Nimber {
-    fn bitxor_assign(&mut self, other: Self) {
-        self.0 ^= other.0;
-    }
 }
 
 impl Add for Nimber {

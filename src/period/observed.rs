@@ -1,7 +1,5 @@
 //! Periods that a finite sequence shows, with no claim about what follows it.
 
-use std::fmt;
-
 use bitvec::vec::BitVec;
 
 use super::Shape;
@@ -39,7 +37,8 @@ pub(super) fn heaps_to_show(shape: Shape) -> usize {
 /// let period = ObservedPeriod::find_arithmetic(&[1_u64, 0, 4, 3, 7, 6, 10]).unwrap();
 /// assert_eq!((period.preperiod(), period.period(), period.saltus()), (0, 2, 3));
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, derive_more::Debug)]
+#[debug("{shape:?}")]
 pub struct ObservedPeriod {
     shape: Shape,
     is_exception: BitVec,
@@ -85,11 +84,5 @@ impl ObservedPeriod {
     /// The indices, ascending, whose terms differ from the period continued backwards.
     pub fn exceptions(&self) -> impl Iterator<Item = u64> {
         self.is_exception.iter_ones().map(|index| index as u64)
-    }
-}
-
-impl fmt::Debug for ObservedPeriod {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.shape.fmt(formatter)
     }
 }

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 
 use super::quota::Quota;
 use crate::error::Result;
-use crate::game::{Game, Moves};
+use crate::game::{Game, each_move};
 use crate::number::nimber::Nimber;
 
 /// The distinct options of value `target`, in the game's order.
@@ -14,52 +14,23 @@ pub(crate) fn position_options<G: Game<Position: Clone + Eq + Hash>>(
     position: &G::Position,
     target: Nimber,
     quota: &mut Quota,
-    value_of: impl FnMut(&G::Position) -> Result<Nimber>,
+    mut value_of: impl FnMut(&G::Position) -> Result<Nimber>,
 ) -> Result<Vec<Vec<G::Position>>> {
-    let mut sink =
-        Collector { target, quota, value_of, options: Vec::new(), seen: HashSet::new(), counted: Ok(()) };
-    game.moves(position, &mut sink);
-    sink.counted.map(|()| sink.options)
-}
-
-struct Collector<'a, P, F> {
-    target: Nimber,
-    quota: &'a mut Quota,
-    value_of: F,
-    options: Vec<Vec<P>>,
-    seen: HashSet<Vec<P>>,
-    counted: Result<()>,
-}
-
-impl<P: Clone + Eq + Hash, F> Collector<'_, P, F> {
-    fn is_done(&self) -> bool {
-        self.counted.is_err() || self.quota.is_met()
-    }
-
-    fn add(&mut self, parts: &[P], value: Nimber) {
-        if value == self.target && !self.is_done() {
-            // Positions have no order of their own, so their hashes give one.
-            let mut sorted = parts.to_vec();
-            sorted.sort_by_key(|part| self.seen.hasher().hash_one(part));
-            if self.seen.insert(sorted) {
-                self.options.push(parts.to_vec());
-                self.counted = self.quota.count(parts.len(), 2 * size_of::<P>());
+    let (mut options, mut seen, mut outcome) = (Vec::new(), HashSet::new(), Ok(()));
+    each_move(game, position, |parts, given| {
+        outcome = given.map_or_else(|| parts.iter().map(&mut value_of).sum(), Ok).and_then(|value| {
+            if value == target {
+                // Positions have no order of their own, so their hashes give one.
+                let mut sorted = parts.to_vec();
+                sorted.sort_by_key(|part| seen.hasher().hash_one(part));
+                if seen.insert(sorted) {
+                    options.push(parts.to_vec());
+                    quota.count(parts.len(), 2 * size_of::<G::Position>())?;
+                }
             }
-        }
-    }
-}
-
-impl<P: Clone + Eq + Hash, F: FnMut(&P) -> Result<Nimber>> Moves<P> for Collector<'_, P, F> {
-    fn to_sum(&mut self, parts: &[P]) {
-        if !self.is_done() {
-            match parts.iter().map(&mut self.value_of).sum() {
-                Ok(value) => self.add(parts, value),
-                Err(error) => self.counted = Err(error),
-            }
-        }
-    }
-
-    fn to_value(&mut self, value: Nimber) {
-        self.add(&[], value);
-    }
+            Ok(())
+        });
+        outcome.is_ok() && !quota.is_met()
+    });
+    outcome.map(|()| options)
 }

@@ -47,10 +47,17 @@ impl Quota {
         let cost = BYTES_PER_MOVE + (1 + parts) * (BYTES_PER_POSITION + bytes);
         self.budget.as_mut().map_or(Ok(()), |budget| budget.charge(cost as u128))
     }
+
+    /// Adds the option that leaves these heaps, and counts it if it is new.
+    pub(crate) fn keep(&mut self, found: &mut BTreeSet<Vec<u64>>, mut heaps: Vec<u64>) -> Result<()> {
+        heaps.sort_unstable();
+        let parts = heaps.len();
+        if !self.is_met() && found.insert(heaps) { self.count(parts, size_of::<u64>()) } else { Ok(()) }
+    }
 }
 
 pub(super) fn too_many_moves() -> Error {
-    Error::LimitExceeded { what: "the number of moves to list", limit: LISTED_MOVES as u64 }
+    Error::limit("the number of moves to list", LISTED_MOVES as u64)
 }
 
 /// The distinct options found for one heap, which takes `bytes`.

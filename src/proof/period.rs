@@ -1,6 +1,5 @@
 //! A proved period, and the answers that it gives for heaps of any size.
 
-use std::fmt;
 use std::ops::RangeBounds;
 #[cfg(feature = "serde")]
 use std::sync::Arc;
@@ -46,7 +45,8 @@ use crate::values::{Values, bounds, exceptions_of};
 /// assert_eq!((nim.period(), nim.saltus()), (1, 1));
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("ProvedPeriod({rule}, {proof:?})")]
 pub struct ProvedPeriod {
     pub(super) rule: Ruleset,
     pub(super) spec: Spec,
@@ -200,15 +200,5 @@ impl ProvedPeriod {
 
     fn player(&self) -> Player<'_, Ruleset> {
         Player { game: &self.rule, spec: Some(&self.spec), store: &self.store, proof: Some(self.proof) }
-    }
-}
-
-impl fmt::Debug for ProvedPeriod {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("ProvedPeriod")
-            .field("rule", &self.rule)
-            .field("proof", &self.proof)
-            .finish_non_exhaustive()
     }
 }

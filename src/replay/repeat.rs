@@ -15,6 +15,7 @@ use bitvec::bitvec;
 
 use super::trail::{Cursor, Trail, Waypoint, strides};
 use crate::error::Result;
+use crate::number::natural::prime_factors;
 use crate::period::Shape;
 use crate::run::progress::Pause;
 
@@ -29,7 +30,7 @@ const FILTER_BITS: u32 = 18;
 pub(crate) fn find(trail: &Trail, steps: usize, pause: &mut Pause<'_>) -> Result<Option<Shape>> {
     let Some((waypoint, multiple)) = recurring_waypoint(trail, steps, pause)? else { return Ok(None) };
     let mut period = multiple;
-    for prime in prime_factors(multiple) {
+    for prime in prime_factors(multiple as u64).into_iter().map(|prime| prime as usize) {
         if recurs(trail, waypoint, period / prime, pause)? {
             period /= prime;
         }
@@ -128,20 +129,4 @@ fn last_difference(
         }
     }
     Ok(last)
-}
-
-/// Each as often as it divides the number.
-fn prime_factors(mut number: usize) -> Vec<usize> {
-    let (mut factors, mut divisor) = (Vec::new(), 2);
-    while number > 1 {
-        if divisor > number / divisor {
-            divisor = number;
-        }
-        while number.is_multiple_of(divisor) {
-            factors.push(divisor);
-            number /= divisor;
-        }
-        divisor += 1;
-    }
-    factors
 }

@@ -1,6 +1,5 @@
 //! How a computation runs: threads, memory and progress.
 
-use std::fmt;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -38,12 +37,13 @@ type Callback = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync;
 /// table.grow(10_000, &options)?;
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone, Default, derive_more::Debug)]
 pub struct Options {
     threads: usize,
     pub(crate) memory_limit: Option<u64>,
     /// The bytes that the caller is about to allocate.
     pub(crate) set_aside: u128,
+    #[debug(skip)]
     pub(super) on_progress: Option<Arc<Callback>>,
 }
 
@@ -124,15 +124,5 @@ pub(crate) fn usable_threads(asked: usize) -> usize {
         0 => cores(),
         1 => 1,
         _ => asked.min(cores()),
-    }
-}
-
-impl fmt::Debug for Options {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = formatter.debug_struct("Options");
-        fields
-            .field("threads", &self.threads)
-            .field("memory_limit", &self.memory_limit)
-            .finish_non_exhaustive()
     }
 }

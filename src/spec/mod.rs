@@ -2,7 +2,6 @@
 
 pub(crate) mod earlier;
 
-use std::fmt;
 use std::iter::successors;
 use std::sync::Arc;
 
@@ -253,6 +252,8 @@ pub struct Lines {
 }
 
 /// A caller's code, of which nothing is known.
+#[derive(derive_more::Debug)]
+#[debug("..")]
 pub struct Closure<F: ?Sized>(pub(crate) Arc<F>);
 
 /// A caller's subtraction set. Nothing has checked that it ascends.
@@ -266,11 +267,5 @@ pub(crate) type ValueRule = Closure<dyn Fn(u64, &mut Earlier) + Send + Sync>;
 impl<F: ?Sized> Clone for Closure<F> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
-    }
-}
-
-impl<F: ?Sized> fmt::Debug for Closure<F> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("..")
     }
 }

@@ -1,7 +1,6 @@
 //! Families of rules, and their shards.
 
 use std::collections::HashSet;
-use std::fmt;
 use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
@@ -32,6 +31,8 @@ use crate::text::lines::open;
 /// assert_eq!(rules?, ["sub:1,3", "sub:1,2,3"]);
 /// # Ok::<(), grundy::Error>(())
 /// ```
+#[derive(derive_more::Debug)]
+#[debug("Family({:?} rules)", self.remaining())]
 pub struct Family {
     source: Source,
     /// The index of the next rule to yield, and the distance to the one after.
@@ -68,7 +69,7 @@ impl Family {
             )));
         }
         if size > SET_MEMBERS as u64 {
-            return Err(Error::LimitExceeded { what: "the size of a set", limit: SET_MEMBERS as u64 });
+            return Err(Error::limit("the size of a set", SET_MEMBERS as u64));
         }
         Self::new(Source::Sized(largest, size)).within_limit()
     }
@@ -92,7 +93,7 @@ impl Family {
     }
 
     fn within_limit(self) -> Result<Self> {
-        let too_many = Error::LimitExceeded { what: "the number of rules in a family", limit: FAMILY_RULES };
+        let too_many = Error::limit("the number of rules in a family", FAMILY_RULES);
         if self.remaining() > Some(FAMILY_RULES) { Err(too_many) } else { Ok(self) }
     }
 
@@ -268,11 +269,5 @@ impl FromStr for Family {
 impl<R: ToString> FromIterator<R> for Family {
     fn from_iter<I: IntoIterator<Item = R>>(rules: I) -> Self {
         Self::new(Source::Listed(rules.into_iter().map(|rule| rule.to_string()).collect()))
-    }
-}
-
-impl fmt::Debug for Family {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Family").field("remaining", &self.remaining()).finish_non_exhaustive()
     }
 }

@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -17,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::run::memory::free_memory;
 use crate::run::options::{Options, usable_threads};
 use crate::run::progress::Reporter;
+use crate::run::workers::lock;
 
 /// A batch is sized to take about this long: enough to hide the hand-over, and little enough to share evenly.
 const BATCH_TIME: Duration = Duration::from_millis(4);
@@ -60,7 +61,7 @@ pub(super) fn run<I: Send, T: Send>(
     });
     let (queue, batches) = channel::<Batch<I, T>>();
     let batches = Mutex::new(batches);
-    let next_batch = || batches.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
+    let next_batch = || lock(&batches).recv().ok();
     let serve = || {
         while let Some((batch, results)) = next_batch() {
             let started = Instant::now();

@@ -205,7 +205,7 @@ impl Core {
             Some(Ok(())) => Ok(true),
             None | Some(Err(Error::OutOfMemory { .. })) if is_proved || self.len() >= len => Ok(is_proved),
             Some(Err(error)) => Err(error),
-            None => Err(Error::LimitExceeded { what: "the last heap of a stream", limit: STREAM_HEAPS - 1 }),
+            None => Err(Error::limit("the last heap of a stream", STREAM_HEAPS - 1)),
         }
     }
 }

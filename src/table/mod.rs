@@ -23,7 +23,6 @@ pub(crate) mod stream;
 mod tests;
 pub(crate) mod zeros;
 
-use std::fmt;
 use std::ops::RangeBounds;
 use std::sync::Arc;
 
@@ -59,6 +58,8 @@ use crate::values::{Values, bounds};
 /// assert_eq!(table.proved_period().unwrap().period(), 12);
 /// # Ok::<(), grundy::Error>(())
 /// ```
+#[derive(derive_more::Debug)]
+#[debug("GrundyTable({game:?}, {} heaps)", self.len())]
 pub struct GrundyTable<G> {
     game: G,
     pub(crate) core: Core,
@@ -165,15 +166,5 @@ impl<G> GrundyTable<G> {
 impl<G: Clone> Clone for GrundyTable<G> {
     fn clone(&self) -> Self {
         Self { game: self.game.clone(), core: Core::new(self.core.spec.clone(), self.core.store.clone()) }
-    }
-}
-
-impl<G: fmt::Debug> fmt::Debug for GrundyTable<G> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("GrundyTable")
-            .field("game", &self.game)
-            .field("len", &self.len())
-            .finish_non_exhaustive()
     }
 }

@@ -83,10 +83,7 @@ impl Core {
         }
         self.spec.iter().try_for_each(|spec| spec.admit(len - 1))?;
         if len - 1 > game.largest_heap() {
-            return Err(Error::LimitExceeded {
-                what: "a heap of this position type",
-                limit: game.largest_heap(),
-            });
+            return Err(Error::limit("a heap of this position type", game.largest_heap()));
         }
         let mut budget = Budget::new(options.memory_limit, self.bytes());
         let mut state =

@@ -1,7 +1,5 @@
 //! The losing heaps alone, which can be far cheaper than the values.
 
-use std::fmt;
-
 use super::GrundyTable;
 use crate::cells::Cells;
 use crate::engine::job::Job;
@@ -37,12 +35,14 @@ const LEAST_SLOW_SEARCH: u64 = 2_000;
 /// assert_eq!(zeros.iter().collect::<Vec<_>>(), [0, 2, 5, 7, 10, 12, 15, 17]);
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Zeros(..)")]
 pub struct Zeros(Source);
 
 #[derive(Clone)]
 enum Source {
-    Listed(Layer),
+    /// The first so many of these.
+    Listed(Layer, usize),
     /// Those among this many heaps.
     Among(Outcomes, u64),
 }
@@ -86,7 +86,9 @@ impl Zeros {
     /// As for [`GrundyTable::grow_until_periodic`].
     pub fn new<G: Game<Position: Heap>>(game: G, len: u64, options: &Options) -> Result<Self> {
         match sparse_set(&game) {
-            Some(members) => Ok(Self(Source::Listed(Self::listed(members, Some(len), options, |_| len)?))),
+            Some(members) => {
+                Ok(Self(Source::Listed(Self::listed(members, Some(len), options, |_| len)?, usize::MAX)))
+            }
             None => Ok(Self(Source::Among(Outcomes::of(&mut GrundyTable::empty(game), len, options)?, len))),
         }
     }
@@ -110,12 +112,11 @@ impl Zeros {
         };
         let give_up = |zeros: &Layer| give_up_at(zeros.last(), LEAST_SEARCH);
         let len = |zeros: &Layer| if zeros.len() as u64 >= count { 0 } else { give_up(zeros) };
-        let mut zeros = Self::listed(members, None, options, len)?;
+        let zeros = Self::listed(members, None, options, len)?;
         if (zeros.len() as u64) < count {
             return Err(Error::TooFewZeros { found: zeros.len() as u64, heaps: give_up(&zeros) });
         }
-        zeros.truncate(count as usize);
-        Ok(Self(Source::Listed(zeros)))
+        Ok(Self(Source::Listed(zeros, count as usize)))
     }
 
     /// Lists zeros until there are as many heaps as `len` asks for, given the zeros so far.
@@ -137,7 +138,7 @@ impl Zeros {
     /// How many there are.
     pub fn count(&self) -> u64 {
         match &self.0 {
-            Source::Listed(layer) => layer.len() as u64,
+            Source::Listed(layer, most) => layer.len().min(*most) as u64,
             Source::Among(outcomes, len) => outcomes.values(*len).summary().zeros as u64,
         }
     }
@@ -145,7 +146,7 @@ impl Zeros {
     /// The heaps, ascending.
     pub fn iter(&self) -> impl Iterator<Item = u64> {
         let heaps: Box<dyn Iterator<Item = u64> + Send + Sync> = match &self.0 {
-            Source::Listed(layer) => Box::new(layer.iter()),
+            Source::Listed(layer, most) => Box::new(layer.iter().take(*most)),
             Source::Among(outcomes, len) => Box::new(outcomes.values(*len).zeros()),
         };
         heaps
@@ -193,11 +194,5 @@ fn sparse_set(game: &impl Game) -> Option<Members> {
         }
         Spec::Sequence(sequence) => Some(sequence.0()),
         _ => None,
-    }
-}
-
-impl fmt::Debug for Zeros {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Zeros").finish_non_exhaustive()
     }
 }

@@ -1,6 +1,5 @@
 //! A range of values, from a table or through a proof.
 
-use std::fmt;
 use std::iter::FusedIterator;
 use std::num::NonZero;
 use std::ops::{Bound, RangeBounds};
@@ -30,7 +29,8 @@ use crate::spec::Spec;
 /// assert_eq!(table.values_in(..=1_000_000)?.summary().zeros, 147_063);
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Values({remaining} from heap {next}, in steps of {step})")]
 pub struct Values<'a> {
     pub(super) cells: &'a Cells,
     /// Proved, and present whenever the range goes beyond the cells.
@@ -279,10 +279,3 @@ impl Iterator for Values<'_> {
 }
 
 impl FusedIterator for Values<'_> {}
-
-impl fmt::Debug for Values<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = formatter.debug_struct("Values");
-        fields.field("from", &self.next).field("step", &self.step).field("count", &self.remaining).finish()
-    }
-}

@@ -1,7 +1,7 @@
 //! The progress bar, which appears on a terminal once a run has taken a second.
 
 use std::io::{IsTerminal, stderr};
-use std::sync::{Mutex, PoisonError};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use grundy::Progress;
@@ -12,18 +12,17 @@ const DELAY: Duration = Duration::from_secs(1);
 pub struct Bar {
     is_wanted: bool,
     unit: &'static str,
-    shown: Mutex<Option<ProgressBar>>,
+    shown: OnceLock<ProgressBar>,
 }
 
 impl Bar {
     pub fn new(is_wanted: bool, unit: &'static str) -> Self {
-        Self { is_wanted: is_wanted && stderr().is_terminal(), unit, shown: Mutex::new(None) }
+        Self { is_wanted: is_wanted && stderr().is_terminal(), unit, shown: OnceLock::new() }
     }
 
     pub fn update(&self, progress: Progress) {
         if self.is_wanted && progress.elapsed >= DELAY {
-            let mut shown = self.shown.lock().unwrap_or_else(PoisonError::into_inner);
-            shown.get_or_insert_with(|| self.start(progress)).set_position(progress.done);
+            self.shown.get_or_init(|| self.start(progress)).set_position(progress.done);
         }
     }
 
@@ -45,10 +44,6 @@ impl Bar {
     }
 
     pub fn clear(&self) {
-        self.shown
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take()
-            .inspect(|bar| bar.finish_and_clear());
+        self.shown.get().inspect(|bar| bar.finish_and_clear());
     }
 }

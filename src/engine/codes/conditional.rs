@@ -32,6 +32,7 @@ const HEAPS_PER_ANCHOR: usize = 3;
 /// A scan that ends in a barred split costs as much as the definition does for this many heaps.
 const HEAPS_PER_REFUSAL: usize = 32;
 
+#[derive(Default)]
 pub(crate) struct Conditional {
     /// For each residue.
     rules: Vec<(Code, Places)>,
@@ -61,15 +62,8 @@ impl Conditional {
             rules: codes.iter().map(rule).collect(),
             condition,
             parity: Code::shared_split_parity(codes),
-            values: Vec::new(),
-            largest: 0,
-            tally: Tally::default(),
-            rarity: Rarity { mask: 1, parity: None },
-            next_plan: 0,
-            anchors: Vec::new(),
-            noted: Vec::new(),
-            reached: Vec::new(),
             small: SMALL_HEAPS,
+            ..Self::default()
         }
     }
 

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::run::budget::Budget;
 use crate::spec::{Code, Digit, MOST_PARTS};
 
+#[derive(Default)]
 pub(crate) struct Partitions {
     /// For each residue of the heap: its code, and the places in the fixed part that allow a move.
     codes: Vec<(Code, Vec<usize>)>,

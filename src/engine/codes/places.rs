@@ -15,7 +15,7 @@ pub(crate) struct Split {
     pub(crate) unequal: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Places {
     /// What the moves that leave one heap take, ascending.
     pub(crate) singles: Vec<usize>,

@@ -15,33 +15,30 @@ pub(crate) fn find_pair(
     pairs: usize,
     wanted: u16,
 ) -> Option<usize> {
-    dispatch!(level, simd => search(simd, small, large, pairs, wanted))
-}
-
-#[inline(always)]
-fn search<S: Simd>(simd: S, small: &[u16], large: &[u16], pairs: usize, wanted: u16) -> Option<usize> {
-    let target = u16x16::splat(simd, wanted);
-    let mut start = 0;
-    for (forward, backward) in
-        small.as_chunks::<STEP>().0.iter().zip(large.as_rchunks::<STEP>().1.iter().rev())
-    {
-        let mut differences = [target; STEP / 16];
-        for ((difference, forward), backward) in
-            differences.iter_mut().zip(forward.chunks_exact(16)).zip(backward.rchunks_exact(16))
+    dispatch!(level, simd => {
+        let target = u16x16::splat(simd, wanted);
+        let mut start = 0;
+        for (forward, backward) in
+            small.as_chunks::<STEP>().0.iter().zip(large.as_rchunks::<STEP>().1.iter().rev())
         {
-            *difference ^= u16x16::from_slice(simd, forward) ^ u16x16::from_slice(simd, backward).reverse();
-        }
-        let [first, second, third, fourth] = differences;
-        if start >= pairs || first.min(second).min(third.min(fourth)).simd_eq(0).any_true() {
-            let mut found = 0;
-            for (index, difference) in differences.into_iter().enumerate() {
-                found |= difference.simd_eq(0).to_bitmask() << (16 * index);
+            let mut differences = [target; STEP / 16];
+            for ((difference, forward), backward) in
+                differences.iter_mut().zip(forward.chunks_exact(16)).zip(backward.rchunks_exact(16))
+            {
+                *difference ^= u16x16::from_slice(simd, forward) ^ u16x16::from_slice(simd, backward).reverse();
             }
-            return Some(start + found.trailing_zeros() as usize).filter(|&index| index < pairs);
+            let [first, second, third, fourth] = differences;
+            if start >= pairs || first.min(second).min(third.min(fourth)).simd_eq(0).any_true() {
+                let mut found = 0;
+                for (index, difference) in differences.into_iter().enumerate() {
+                    found |= difference.simd_eq(0).to_bitmask() << (16 * index);
+                }
+                return Some(start + found.trailing_zeros() as usize).filter(|&index| index < pairs);
+            }
+            start += STEP;
         }
-        start += STEP;
-    }
-    (start..pairs).find(|&index| small[index] ^ large[large.len() - 1 - index] == wanted)
+        (start..pairs).find(|&index| small[index] ^ large[large.len() - 1 - index] == wanted)
+    })
 }
 
 /// The candidates that are voted on at once.
@@ -57,35 +54,26 @@ pub(crate) fn vote(
     ballots: &[(usize, u16)],
     weight: i16,
 ) {
-    if !ballots.is_empty() {
-        dispatch!(level, simd => count_ballots(simd, votes, candidates, ranks, ballots, weight));
+    if ballots.is_empty() {
+        return;
     }
-}
-
-#[inline(always)]
-fn count_ballots<S: Simd>(
-    simd: S,
-    votes: &mut [i16],
-    candidates: &[u16],
-    ranks: &[u16],
-    ballots: &[(usize, u16)],
-    weight: i16,
-) {
-    let slates = votes.as_chunks_mut::<SLATE>().0.iter_mut().zip(candidates.as_chunks::<SLATE>().0);
-    for (index, (votes, slate)) in slates.enumerate() {
-        let (ranks, mut counts) = (&ranks[index * SLATE..], [i16x16::splat(simd, 0); SLATE / 16]);
-        for &(start, wanted) in ballots {
-            let pairs = slate.as_chunks::<16>().0.iter().zip(ranks[start..start + SLATE].as_chunks::<16>().0);
-            for (count, (small, large)) in counts.iter_mut().zip(pairs) {
-                let is_met =
-                    (u16x16::from_slice(simd, small) ^ u16x16::from_slice(simd, large)).simd_eq(wanted);
-                *count -= is_met.select(i16x16::splat(simd, -1), i16x16::splat(simd, 0));
+    dispatch!(level, simd => {
+        let slates = votes.as_chunks_mut::<SLATE>().0.iter_mut().zip(candidates.as_chunks::<SLATE>().0);
+        for (index, (votes, slate)) in slates.enumerate() {
+            let (ranks, mut counts) = (&ranks[index * SLATE..], [i16x16::splat(simd, 0); SLATE / 16]);
+            for &(start, wanted) in ballots {
+                let pairs = slate.as_chunks::<16>().0.iter().zip(ranks[start..start + SLATE].as_chunks::<16>().0);
+                for (count, (small, large)) in counts.iter_mut().zip(pairs) {
+                    let is_met =
+                        (u16x16::from_slice(simd, small) ^ u16x16::from_slice(simd, large)).simd_eq(wanted);
+                    *count -= is_met.select(i16x16::splat(simd, -1), i16x16::splat(simd, 0));
+                }
+            }
+            for (count, votes) in counts.into_iter().zip(votes.as_chunks_mut::<16>().0) {
+                (i16x16::from_slice(simd, votes) + count * weight).store_slice(votes);
             }
         }
-        for (count, votes) in counts.into_iter().zip(votes.as_chunks_mut::<16>().0) {
-            (i16x16::from_slice(simd, votes) + count * weight).store_slice(votes);
-        }
-    }
+    });
 }
 
 /// The last candidate with the most votes.
@@ -113,26 +101,23 @@ pub(crate) fn first_and_last(
     rank: u16,
     parity: usize,
 ) -> Option<(usize, usize)> {
-    dispatch!(level, simd => ends(simd, ranks, rank, parity))
-}
-
-#[inline(always)]
-fn ends<S: Simd>(simd: S, ranks: &[u16], rank: u16, parity: usize) -> Option<(usize, usize)> {
-    let target = u16x16::from_fn(simd, |lane| if lane % 2 == parity { rank } else { u16::MAX });
-    let mut vectors = ranks.as_chunks::<16>().0;
-    while let [first, rest @ ..] = vectors
-        && !u16x16::from_slice(simd, first).simd_eq(target).any_true()
-    {
-        vectors = rest;
-    }
-    let (start, rest) = (ranks.len() / 16 * 16 - 16 * vectors.len(), ranks.len() / 16 * 16);
-    while let [rest @ .., last] = vectors
-        && !u16x16::from_slice(simd, last).simd_eq(target).any_true()
-    {
-        vectors = rest;
-    }
-    let places = (start..start + 16 * vectors.len()).chain(rest..ranks.len());
-    let mut found = places.filter(|&index| index % 2 == parity && ranks[index] == rank);
-    let first = found.next()?;
-    Some((first, found.next_back().unwrap_or(first)))
+    dispatch!(level, simd => {
+        let target = u16x16::from_fn(simd, |lane| if lane % 2 == parity { rank } else { u16::MAX });
+        let mut vectors = ranks.as_chunks::<16>().0;
+        while let [first, rest @ ..] = vectors
+            && !u16x16::from_slice(simd, first).simd_eq(target).any_true()
+        {
+            vectors = rest;
+        }
+        let (start, rest) = (ranks.len() / 16 * 16 - 16 * vectors.len(), ranks.len() / 16 * 16);
+        while let [rest @ .., last] = vectors
+            && !u16x16::from_slice(simd, last).simd_eq(target).any_true()
+        {
+            vectors = rest;
+        }
+        let places = (start..start + 16 * vectors.len()).chain(rest..ranks.len());
+        let mut found = places.filter(|&index| index % 2 == parity && ranks[index] == rank);
+        let first = found.next()?;
+        Some((first, found.next_back().unwrap_or(first)))
+    })
 }

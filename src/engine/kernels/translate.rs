@@ -25,18 +25,15 @@ impl Translation {
 
     /// ORs the image of each source word into its target. The slices are equally long.
     pub(crate) fn or_into(&self, level: Level, targets: &mut [u64], sources: &[u64]) {
-        dispatch!(level, simd => self.or_words(simd, targets, sources));
-    }
-
-    #[inline(always)]
-    fn or_words<S: Simd>(&self, simd: S, targets: &mut [u64], sources: &[u64]) {
-        let ((targets, last_targets), (sources, last_sources)) =
-            (targets.as_chunks_mut::<4>(), sources.as_chunks::<4>());
-        for (targets, sources) in targets.iter_mut().zip(sources) {
-            (u64x4::from_slice(simd, targets) | self.image(simd, sources)).store_slice(targets);
-        }
-        let last = self.image(simd, &from_fn(|index| last_sources.get(index).copied().unwrap_or(0)));
-        last_targets.iter_mut().zip(last.as_slice()).for_each(|(target, word)| *target |= word);
+        dispatch!(level, simd => {
+            let ((targets, last_targets), (sources, last_sources)) =
+                (targets.as_chunks_mut::<4>(), sources.as_chunks::<4>());
+            for (targets, sources) in targets.iter_mut().zip(sources) {
+                (u64x4::from_slice(simd, targets) | self.image(simd, sources)).store_slice(targets);
+            }
+            let last = self.image(simd, &from_fn(|index| last_sources.get(index).copied().unwrap_or(0)));
+            last_targets.iter_mut().zip(last.as_slice()).for_each(|(target, word)| *target |= word);
+        });
     }
 
     #[inline(always)]

@@ -87,10 +87,7 @@ impl Primes {
     /// Makes sure that the values up to this one have lists.
     fn admit(&mut self, value: u32) -> Result<()> {
         if value >= Row::BITS {
-            return Err(Error::LimitExceeded {
-                what: "a value of subtract-a-prime",
-                limit: (Row::BITS - 1).into(),
-            });
+            return Err(Error::limit("a value of subtract-a-prime", (Row::BITS - 1).into()));
         }
         self.lists.resize(self.lists.len().max(value as usize + 1), Default::default());
         Ok(())

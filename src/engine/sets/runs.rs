@@ -19,6 +19,7 @@ fn runs_of(members: &[u64]) -> impl Iterator<Item = (u64, u64)> {
     members.chunk_by(|low, high| high - low == 1).map(|run| (run[0], run[run.len() - 1]))
 }
 
+#[derive(Default)]
 pub(crate) struct Runs {
     /// The first and last member of each run, ascending.
     runs: Vec<(u64, u64)>,
@@ -38,7 +39,7 @@ impl Runs {
     pub(crate) fn of(members: &[u64], seed: &[u64]) -> Self {
         // No mex is above the number of moves, so larger values are all alike.
         let seed = seed.iter().map(|&value| value.min(members.len() as u64) as u32).collect();
-        Self { seed, ..Self::new(runs_of(members).collect(), None) }
+        Self { seed, runs: runs_of(members).collect(), ..Self::default() }
     }
 
     pub(crate) fn all_but(excluded: &[u64]) -> Self {
@@ -49,19 +50,7 @@ impl Runs {
             first = barred_last.saturating_add(1);
         }
         runs.push((first, u64::MAX));
-        Self::new(runs, Some(excluded.len() as u64 + 1))
-    }
-
-    fn new(runs: Vec<(u64, u64)>, most_repeats: Option<u64>) -> Self {
-        Self {
-            runs,
-            most_repeats,
-            seed: Vec::new(),
-            heap: 0,
-            counts: Vec::new(),
-            reached: MexSet::default(),
-            floor: 0,
-        }
+        Self { runs, most_repeats: Some(excluded.len() as u64 + 1), ..Self::default() }
     }
 
     #[inline]

@@ -1,6 +1,5 @@
 //! Reading and printing take-and-break codes.
 
-use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use crate::limits::CODE_DIGITS;
@@ -144,27 +143,16 @@ pub(crate) fn residues(codes: impl Iterator<Item = Result<Code, String>>) -> Res
 }
 
 /// A code's canonical spelling.
-pub(crate) struct Printed<'a>(pub(crate) &'a Code);
-
-impl fmt::Display for Printed<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fn spell(digits: &[Digit]) -> String {
-            let mut text = String::new();
-            for digit in digits {
-                text.extend(
-                    char::from_digit(digit.bits.into(), RADIX).map(|symbol| symbol.to_ascii_uppercase()),
-                );
-                text.extend(digit.unequal.then_some('!'));
-            }
-            text
-        }
-        let Code { digits, repeating } = self.0;
-        let mut text = format!("{}.{}", spell(&digits[..1]), spell(&digits[1..]));
-        if !repeating.is_empty() {
-            write!(text, "[{}]", spell(repeating))?;
-        } else if digits.len() == 1 {
-            text.push('0');
-        }
-        formatter.pad(&text)
-    }
+pub(crate) fn print(Code { digits, repeating }: &Code) -> String {
+    let spell = |digits: &[Digit]| -> String {
+        let symbols =
+            |digit: &Digit| [char::from_digit(digit.bits.into(), RADIX), digit.unequal.then_some('!')];
+        digits.iter().flat_map(symbols).flatten().map(|symbol| symbol.to_ascii_uppercase()).collect()
+    };
+    let end = match (repeating.len(), digits.len()) {
+        (0, 1) => "0".to_owned(),
+        (0, _) => String::new(),
+        _ => format!("[{}]", spell(repeating)),
+    };
+    format!("{}.{}{end}", spell(&digits[..1]), spell(&digits[1..]))
 }

@@ -122,7 +122,7 @@ fn readings(text: &str) -> Option<Vec<String>> {
     for candidate in candidates {
         let reading = match candidate.strip_prefix("sub:") {
             Some(list) => set::parse(list).map(|_| excerpt(&candidate)),
-            None => code::parse(&candidate).map(|code| excerpt(&code::Printed(&code).to_string())),
+            None => code::parse(&candidate).map(|code| excerpt(&code::print(&code))),
         };
         readings.extend(reading.ok().filter(|reading| !readings.contains(reading)));
     }

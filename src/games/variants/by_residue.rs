@@ -1,6 +1,5 @@
 //! Codes that depend on the heap's residue.
 
-use std::fmt;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
@@ -21,7 +20,9 @@ use crate::spec::{Code, Spec};
 /// assert_eq!(ProvedPeriod::find(game, 20_000)?.unwrap().period(), 252);
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, derive_more::Debug, derive_more::Display)]
+#[debug("Codes({self})")]
+#[display("{}", format!("residue:{}", Vec::from_iter(_0.iter().map(code::print)).join(",")))]
 pub struct ByResidue(pub(crate) Arc<[Code]>);
 
 impl ByResidue {
@@ -49,16 +50,3 @@ impl Game for ByResidue {
 }
 
 parse_family!(ByResidue, "a code for each residue", Spec::Residues(codes) => Self(codes));
-
-impl fmt::Display for ByResidue {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let codes: Vec<String> = self.0.iter().map(|code| code::Printed(code).to_string()).collect();
-        formatter.pad(&format!("residue:{}", codes.join(",")))
-    }
-}
-
-impl fmt::Debug for ByResidue {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Codes({self})")
-    }
-}

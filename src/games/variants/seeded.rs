@@ -1,7 +1,5 @@
 //! Finite subtraction games with a seed, after Althöfer and Bülterman, and Miklós and Post.
 
-use std::fmt;
-
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves, Seal};
 use crate::games::Subtraction;
@@ -23,7 +21,8 @@ use crate::spec::{SeededSet, Set, Spec};
 /// assert_eq!((period.preperiod(), period.period()), (0, 22));
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{}", set::print("sub", &_0.members) + &set::print("/seed", &_0.seed))]
 pub struct Seeded(pub(crate) SeededSet);
 
 impl Subtraction {
@@ -52,9 +51,3 @@ impl Game for Seeded {
 }
 
 parse_family!(Seeded, "a set with a seed", Spec::Seeded(set) => Self(set));
-
-impl fmt::Display for Seeded {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&(set::print("sub", &self.0.members) + &set::print("/seed", &self.0.seed)))
-    }
-}

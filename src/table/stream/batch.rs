@@ -16,7 +16,7 @@ use super::count;
 use super::deep;
 use super::room::{Room, kept};
 use crate::cells::census::Census;
-use crate::engine::codes::audit::{Audit, Findings, Witnesses};
+use crate::engine::codes::audit::{Audit, Findings, NO_PART, Witnesses};
 use crate::engine::codes::driver::{Driver, Shares};
 use crate::error::{Error, Result};
 use crate::replay::course::{Course, Start};
@@ -65,9 +65,9 @@ fn witnesses<'a>(trail: &'a Trail, small: &'a [u16], tuning: &Tuning) -> Witness
 /// The small parts up to `held`, and a driver at the end of the course that holds their large parts.
 fn parts(course: &Course, held: usize, pause: &mut Pause<'_>) -> Result<(Vec<u16>, Driver)> {
     let (trail, kept) = (&course.trail, kept(&course.trail, held));
-    let small = deep::small_parts(trail, &mut Cursor::default(), 0..held + 1, pause)?;
+    let small = deep::ranks(trail, &mut Cursor::default(), 0..held + 1, NO_PART, pause)?;
     let first = course.len().saturating_sub(kept);
-    let large = deep::large_parts(trail, &mut Cursor::default(), first..course.len(), pause)?;
+    let large = deep::ranks(trail, &mut Cursor::default(), first..course.len(), 0, pause)?;
     Ok((small, Driver::new(trail.spine(first, large), kept, course.len())))
 }
 

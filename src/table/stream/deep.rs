@@ -11,32 +11,12 @@ use crate::replay::trail::{Cursor, Trail, strides};
 use crate::run::budget::Budget;
 use crate::run::progress::Pause;
 
-/// The ranks of these heaps, where a rare or empty one completes no rank.
-pub(super) fn small_parts(
+/// The ranks of these heaps. A rare or empty one gets `rare`: that is [`NO_PART`] among small parts, and is never read
+/// among large ones.
+pub(super) fn ranks(
     trail: &Trail,
     cursor: &mut Cursor,
     heaps: Range<usize>,
-    pause: &mut Pause<'_>,
-) -> Result<Vec<u16>> {
-    ranks(trail, cursor, heaps, NO_PART, pause)
-}
-
-/// The ranks of these heaps. No large part is rare, so the rank of a rare heap is never read.
-pub(super) fn large_parts(
-    trail: &Trail,
-    cursor: &mut Cursor,
-    heaps: Range<usize>,
-
-    pause: &mut Pause<'_>,
-) -> Result<Vec<u16>> {
-    ranks(trail, cursor, heaps, 0, pause)
-}
-
-fn ranks(
-    trail: &Trail,
-    cursor: &mut Cursor,
-    heaps: Range<usize>,
-
     rare: u16,
     pause: &mut Pause<'_>,
 ) -> Result<Vec<u16>> {
@@ -63,9 +43,9 @@ pub(super) fn least_part(
 ) -> Result<Option<usize>> {
     let (mut low, mut high) = (Cursor::default(), Cursor::default());
     for first in (least..=heap / 2).step_by(parts) {
-        let small = small_parts(trail, &mut low, first..first + parts, pause)?;
+        let small = ranks(trail, &mut low, first..first + parts, NO_PART, pause)?;
         let partners = (heap - first).saturating_sub(parts + trail.places.most_taken)..heap - first + 1;
-        let large = large_parts(trail, &mut high, partners.clone(), pause)?;
+        let large = ranks(trail, &mut high, partners.clone(), 0, pause)?;
         let found = trail.places.splits.iter().filter_map(|split| {
             let most = (heap - split.taken - usize::from(split.unequal)) / 2;
             let pairs = most.checked_sub(first)?.min(parts - 1) + 1;

@@ -90,7 +90,7 @@ impl Engine for Nondivisor {
     fn grow(&mut self, cells: &mut Cells, len: usize, job: &mut Job<'_>) -> Result<()> {
         let end = len.div_ceil(2);
         if end as u64 > STORED_VALUE {
-            return Err(Error::LimitExceeded { what: "a value in the table", limit: STORED_VALUE });
+            return Err(Error::limit("a value in the table", STORED_VALUE));
         }
         while cells.len() < len && (cells.len() == 0 || cells.len() % 2 == 1) {
             cells.push(cells.len() / 2, job.budget)?;

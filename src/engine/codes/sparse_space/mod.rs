@@ -115,6 +115,7 @@ impl Default for Quiet {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct SparseSpace {
     places: Places,
     /// Whether the parts of every split must differ.
@@ -157,21 +158,9 @@ impl SparseSpace {
             places,
             plain_heaps: code.digits.len() + PLAIN_HEAPS,
             plain: Partitions::new(code),
-            tally: Tally::default(),
-            largest: 0,
-            tagging: Tagging::new(Rarity { mask: 1, parity: None }, 0),
-            tags: Vec::new(),
-            tallied: 0,
-            tagged: 0,
-            next_plan: 0,
-            width: 0,
+            tagging: Tagging::new(Rarity::default(), 0),
             beyond_width: BEYOND_WIDTH,
-            rare_heaps: None,
-            learned: Default::default(),
-            small: Default::default(),
-            rows: Vec::new(),
-            scouted: Vec::new(),
-            quiet: Quiet::default(),
+            ..Self::default()
         }
     }
 

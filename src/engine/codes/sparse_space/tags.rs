@@ -38,6 +38,7 @@ pub(super) fn anchor(heap: usize, tag: u16, class: usize) -> Anchor {
     Anchor::new(heap, tag ^ RARE ^ join(class, 0))
 }
 
+#[derive(Default)]
 pub(super) struct Tagging {
     pub(super) rarity: Rarity,
     /// A power of two above every rank so far.

@@ -39,56 +39,45 @@ impl Chain {
         shared: Source<'_>,
         sums: &mut Vec<u64>,
     ) -> usize {
-        dispatch!(self.level, simd => self.wide(simd, ranks, first, far, shared, sums))
-    }
-
-    #[inline(always)]
-    fn wide<S: Simd>(
-        &self,
-        simd: S,
-        ranks: &mut [u16],
-        first: usize,
-        far: Source<'_>,
-        shared: Source<'_>,
-        sums: &mut Vec<u64>,
-    ) -> usize {
-        let stride = self.width.div_ceil(PAGE);
-        let carries = &self.carries.as_chunks::<WIDE_CARRY>().0[..PAGE];
-        let shifts = if sums.is_empty() { self.shifts.as_slice() } else { &[] };
-        let (mut rows, mut full_rows) = (self.carried(ranks, first, stride * PAGE, shifts), 0);
-        let mut columns: Vec<Column> = vec![[0; _]; stride];
-        sums.resize(2 * LANES * stride, 0);
-        let add = |rows: &mut [u64], ranks: &[u16], block: usize, source: Source<'_>| {
-            let given = source.rows.get((block - first) * stride..).unwrap_or(&[]);
-            rows.iter_mut().zip(given).for_each(|(word, given)| *word |= given);
-            cover(self.level, ranks, block, source.anchors, 0..self.width, rows, stride);
-        };
-        for block in (first..ranks.len()).step_by(LANES) {
-            add(&mut rows, ranks, block, far);
-            if !self.shared.is_empty() {
-                sums.copy_within(LANES * stride.., 0);
-                sums[LANES * stride..].fill(0);
-                add(&mut sums[LANES * stride..], ranks, block, shared);
-                self.add_sums(&mut rows[..LANES * stride], sums, stride * PAGE);
-            }
-            for (lane, row) in rows.chunks_exact(stride).take(LANES).enumerate() {
-                let mut rank = first_gap(row, &columns, lane);
-                if rank >= self.width {
-                    full_rows += 1;
-                    rank = self.by_definition(ranks, block + lane).into();
+        dispatch!(self.level, simd => {
+            let stride = self.width.div_ceil(PAGE);
+            let carries = &self.carries.as_chunks::<WIDE_CARRY>().0[..PAGE];
+            let shifts = if sums.is_empty() { self.shifts.as_slice() } else { &[] };
+            let (mut rows, mut full_rows) = (self.carried(ranks, first, stride * PAGE, shifts), 0);
+            let mut columns: Vec<Column> = vec![[0; _]; stride];
+            sums.resize(2 * LANES * stride, 0);
+            let add = |rows: &mut [u64], ranks: &[u16], block: usize, source: Source<'_>| {
+                let given = source.rows.get((block - first) * stride..).unwrap_or(&[]);
+                rows.iter_mut().zip(given).for_each(|(word, given)| *word |= given);
+                cover(self.level, ranks, block, source.anchors, 0..self.width, rows, stride);
+            };
+            for block in (first..ranks.len()).step_by(LANES) {
+                add(&mut rows, ranks, block, far);
+                if !self.shared.is_empty() {
+                    sums.copy_within(LANES * stride.., 0);
+                    sums[LANES * stride..].fill(0);
+                    add(&mut sums[LANES * stride..], ranks, block, shared);
+                    self.add_sums(&mut rows[..LANES * stride], sums, stride * PAGE);
                 }
-                ranks[block + lane] = rank as u16;
-                if let Some(column) = columns.get_mut(rank / PAGE) {
-                    carry(simd, &carries[rank % PAGE], lane, column);
+                for (lane, row) in rows.chunks_exact(stride).take(LANES).enumerate() {
+                    let mut rank = first_gap(row, &columns, lane);
+                    if rank >= self.width {
+                        full_rows += 1;
+                        rank = self.by_definition(ranks, block + lane).into();
+                    }
+                    ranks[block + lane] = rank as u16;
+                    if let Some(column) = columns.get_mut(rank / PAGE) {
+                        carry(simd, &carries[rank % PAGE], lane, column);
+                    }
+                }
+                rows.fill(0);
+                for column in &mut columns {
+                    column.copy_within(LANES..2 * LANES, 0);
+                    column[LANES..].fill(0);
                 }
             }
-            rows.fill(0);
-            for column in &mut columns {
-                column.copy_within(LANES..2 * LANES, 0);
-                column[LANES..].fill(0);
-            }
-        }
-        full_rows
+            full_rows
+        })
     }
 }
 

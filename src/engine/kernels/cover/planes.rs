@@ -54,44 +54,35 @@ impl Partners {
     /// Adds what the teams give to so many `sums`, a whole number of strips. The first sum and the farthest anchor have heap
     /// `first` as their partner. `planes` has the sums' planes one after another.
     pub(crate) fn cover(&self, teams: &[Team<'_>], (first, sums): (usize, usize), planes: &mut [u8]) {
-        dispatch!(self.level, simd => self.cover_strips(simd, teams, (first, sums), planes));
-    }
-
-    #[inline(always)]
-    fn cover_strips<S: Simd>(
-        &self,
-        simd: S,
-        teams: &[Team<'_>],
-        (first, sums): (usize, usize),
-        planes: &mut [u8],
-    ) {
-        let permutations = &*WITHIN_BYTES;
-        for strip in (0..sums).step_by(STRIP) {
-            for team in teams {
-                let Some(partners) = self.planes.get(usize::from(team.source)) else { continue };
-                let (partners, mut given) =
-                    (&partners[first + strip..self.len], [u8x32::splat(simd, 0); STRIP / LANES]);
-                for start in team.offsets.iter().map(|&offset| usize::from(offset)) {
-                    // An opaque address needs no index register, which on Intel costs each load a second slot.
-                    let bytes: &[[u8; LANES]; STRIP / LANES] = black_box(
-                        partners[start..start + STRIP]
-                            .as_chunks()
-                            .0
-                            .try_into()
-                            .expect("a strip is whole vectors"),
-                    );
-                    for (given, bytes) in given.iter_mut().zip(bytes) {
-                        *given |= u8x32::from_slice(simd, bytes);
+        dispatch!(self.level, simd => {
+            let permutations = &*WITHIN_BYTES;
+            for strip in (0..sums).step_by(STRIP) {
+                for team in teams {
+                    let Some(partners) = self.planes.get(usize::from(team.source)) else { continue };
+                    let (partners, mut given) =
+                        (&partners[first + strip..self.len], [u8x32::splat(simd, 0); STRIP / LANES]);
+                    for start in team.offsets.iter().map(|&offset| usize::from(offset)) {
+                        // An opaque address needs no index register, which on Intel costs each load a second slot.
+                        let bytes: &[[u8; LANES]; STRIP / LANES] = black_box(
+                            partners[start..start + STRIP]
+                                .as_chunks()
+                                .0
+                                .try_into()
+                                .expect("a strip is whole vectors"),
+                        );
+                        for (given, bytes) in given.iter_mut().zip(bytes) {
+                            *given |= u8x32::from_slice(simd, bytes);
+                        }
+                    }
+                    let permutation = permutations[usize::from(team.permutation)].clone();
+                    let target =
+                        planes[usize::from(team.target) * sums + strip..][..STRIP].as_chunks_mut::<LANES>().0;
+                    for (given, bytes) in given.into_iter().zip(target) {
+                        (permutation.of_bytes(simd, given) | u8x32::from_slice(simd, bytes)).store_slice(bytes);
                     }
                 }
-                let permutation = permutations[usize::from(team.permutation)].clone();
-                let target =
-                    planes[usize::from(team.target) * sums + strip..][..STRIP].as_chunks_mut::<LANES>().0;
-                for (given, bytes) in given.into_iter().zip(target) {
-                    (permutation.of_bytes(simd, given) | u8x32::from_slice(simd, bytes)).store_slice(bytes);
-                }
             }
-        }
+        });
     }
 }
 
@@ -163,41 +154,32 @@ pub(crate) fn holes(
     visit: &mut dyn FnMut(usize, u16) -> ControlFlow<()>,
 ) {
     assert_eq!(limits.len(), heaps.next_multiple_of(LANES));
-    let _ = dispatch!(level, simd => visit_holes(simd, (plane, first), splits, (limits, heaps), visit));
-}
-
-#[inline(always)]
-fn visit_holes<S: Simd>(
-    simd: S,
-    (plane, first): (&[u8], u16),
-    splits: &[usize],
-    (limits, heaps): (&[u16], usize),
-    visit: &mut dyn FnMut(usize, u16) -> ControlFlow<()>,
-) -> ControlFlow<()> {
-    let low_bits = u8x32::from_fn(simd, |index| ((1_u32 << (index % 16)) - 1) as u8);
-    for (block, limits) in (0..).step_by(LANES).zip(limits.as_chunks::<LANES>().0) {
-        let low = u16x16::from_slice(simd, &limits[..16]).saturating_sub(first).min(PLANE as u16);
-        let high = u16x16::from_slice(simd, &limits[16..]).saturating_sub(first).min(PLANE as u16);
-        let mut holes = low_bits.swizzle_dyn_within_blocks(low.narrow(high));
-        for taken in splits {
-            let start = plane.len() - heaps + block - taken;
-            holes &= !match plane.get(start..start + LANES) {
-                Some(bytes) => u8x32::from_slice(simd, bytes),
-                None => u8x32::from_slice(simd, &padded(&plane[start..])),
-            };
-        }
-        let mut lanes = !holes.simd_eq(0).to_bitmask() as u32;
-        while lanes != 0 {
-            let lane = lanes.trailing_zeros() as usize;
-            lanes &= lanes - 1;
-            let mut bits = holes[lane];
-            while bits != 0 {
-                visit(block + lane, first + bits.trailing_zeros() as u16)?;
-                bits &= bits - 1;
+    let _ = dispatch!(level, simd => {
+        let low_bits = u8x32::from_fn(simd, |index| ((1_u32 << (index % 16)) - 1) as u8);
+        for (block, limits) in (0..).step_by(LANES).zip(limits.as_chunks::<LANES>().0) {
+            let low = u16x16::from_slice(simd, &limits[..16]).saturating_sub(first).min(PLANE as u16);
+            let high = u16x16::from_slice(simd, &limits[16..]).saturating_sub(first).min(PLANE as u16);
+            let mut holes = low_bits.swizzle_dyn_within_blocks(low.narrow(high));
+            for taken in splits {
+                let start = plane.len() - heaps + block - taken;
+                holes &= !match plane.get(start..start + LANES) {
+                    Some(bytes) => u8x32::from_slice(simd, bytes),
+                    None => u8x32::from_slice(simd, &padded(&plane[start..])),
+                };
+            }
+            let mut lanes = !holes.simd_eq(0).to_bitmask() as u32;
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize;
+                lanes &= lanes - 1;
+                let mut bits = holes[lane];
+                while bits != 0 {
+                    visit(block + lane, first + bits.trailing_zeros() as u16)?;
+                    bits &= bits - 1;
+                }
             }
         }
-    }
-    ControlFlow::Continue(())
+        ControlFlow::Continue(())
+    });
 }
 
 #[cold]

@@ -28,8 +28,7 @@ impl Column {
 
     #[inline]
     pub(super) fn push(&mut self, row: usize, budget: &mut Budget) -> Result<()> {
-        let too_many =
-            |_| Error::LimitExceeded { what: "the number of heaps of one value", limit: u32::MAX.into() };
+        let too_many = |_| Error::limit("the number of heaps of one value", u32::MAX.into());
         budget.lengthen(
             &mut self.starts,
             row / GRANULE + 1,
@@ -91,20 +90,6 @@ impl Layer {
 
     pub(crate) fn last(&self) -> Option<u64> {
         self.iter().next_back()
-    }
-
-    /// Keeps the first `len` heaps.
-    pub(crate) fn truncate(&mut self, len: usize) {
-        let modulus = self.columns.len();
-        let mut kept: Vec<usize> = self.columns.iter().map(|column| column.rows.len()).collect();
-        self.iter()
-            .rev()
-            .take(self.len().saturating_sub(len))
-            .for_each(|heap| kept[heap as usize % modulus] -= 1);
-        for (column, len) in self.columns.iter_mut().zip(kept) {
-            column.rows.truncate(len);
-            column.starts.retain(|&start| (start as usize) < len);
-        }
     }
 
     pub(super) fn push(&mut self, heap: usize, budget: &mut Budget) -> Result<()> {

@@ -48,16 +48,9 @@ fn values_and_zeros_are_those_of_the_generic_engine_under_any_modulus() {
         }
         assert!((0..len).map(|heap| cells.get(heap)).eq(expected.iter().copied()));
 
-        let mut zeros = Layers { modulus: moduli[0], ..engine() }.zeros(|_| len, &mut job).unwrap();
-        let mut expected: Vec<u64> = (0..len as u64).filter(|&heap| expected[heap as usize] == 0).collect();
-        for kept in [len, expected.len() / 2, 0] {
-            zeros.truncate(kept);
-            expected.truncate(kept);
-            assert_eq!(
-                (zeros.iter().collect::<Vec<_>>(), zeros.last()),
-                (expected.clone(), expected.last().copied())
-            );
-        }
+        let zeros = Layers { modulus: moduli[0], ..engine() }.zeros(|_| len, &mut job).unwrap();
+        let expected: Vec<u64> = (0..len as u64).filter(|&heap| expected[heap as usize] == 0).collect();
+        assert_eq!((zeros.last(), zeros.iter().collect()), (expected.last().copied(), expected));
         events
     });
 }
