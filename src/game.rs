@@ -123,10 +123,9 @@ pub trait Moves<P> {
         self.to_sum(&[]);
     }
 
-    /// Lets a built-in game stop listing partitions once the move sought is found.
-    #[doc(hidden)]
+    /// Whether the move that was sought has been found. A game whose moves are costly to list may then stop.
     #[inline]
-    fn has_enough(&self, _: Seal) -> bool {
+    fn has_enough(&self) -> bool {
         false
     }
 }
@@ -164,7 +163,7 @@ impl<P, F: FnMut(&[P], Option<Nimber>) -> bool> Moves<P> for Visitor<F> {
     }
 
     #[inline]
-    fn has_enough(&self, _: Seal) -> bool {
+    fn has_enough(&self) -> bool {
         !self.goes_on
     }
 }

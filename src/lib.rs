@@ -17,6 +17,7 @@
 //! | Name a game | [`Ruleset`], or [`Octal`], [`TakeAndBreak`], [`Subtraction`], [`AllBut`], [`Nondivisor`], [`Nontotient`] |
 //! | Define your own | [`Game`], [`from_fn`], [`SubtractionSequence`], [`variants`] |
 //! | Compute values | [`GrundyTable`] for heaps, [`grid::GrundyGrid`] for pairs, [`GrundyMap`] for any positions, [`Zeros`] for the losing heaps alone |
+//! | Solve one board or graph | [`graph`] for Node-Kayles, Arc-Kayles, Cram and poset games, [`search`] for any game |
 //! | Find a period | [`ProvedPeriod::find`], [`GrundyTable::search_period`], [`ObservedPeriod::find`] |
 //! | Answer for a huge heap | [`ProvedPeriod`], [`GrundyTable::reach`] |
 //! | Hand a proof on | `ProvedPeriod::certificate` and `ProvedPeriod::load`, with the feature `serde` |
@@ -28,7 +29,7 @@
 //! | Control a long run | [`Options`], [`GrundyTable::resume`] |
 //!
 //! The feature `serde` implements `Serialize` for rules and results, and `Deserialize` for all that claim no proof. The
-//! feature `cli` builds the command `grundy`, and turns on `serde`.
+//! feature `cli` builds the command `grundy`, and turns on `serde`. The feature `petgraph` converts that crate's graphs.
 
 mod cells;
 mod engine;
@@ -36,6 +37,7 @@ mod error;
 mod formats;
 mod game;
 mod games;
+pub mod graph;
 pub mod grid;
 mod limits;
 mod map;
@@ -46,6 +48,7 @@ mod play;
 mod proof;
 mod replay;
 mod run;
+pub mod search;
 mod spec;
 mod sweep;
 mod table;
@@ -88,7 +91,9 @@ mod manual {
     struct Tutorial;
     #[doc = include_str!("../docs/own-games.md")]
     struct OwnGames;
-    #[doc = include_str!("../docs/periods.md")]
+    #[doc = include_str!("../docs/graphs.md")]
+struct Graphs;
+#[doc = include_str!("../docs/periods.md")]
     struct Periods;
     #[doc = include_str!("../docs/misere.md")]
     struct Misere;

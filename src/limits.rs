@@ -32,8 +32,8 @@ pub(crate) const RISING_VALUES: u64 = 1 << 20;
 pub(crate) const MISERE_LEVELS: usize = 500;
 /// Sums of canonical forms, for genera.
 pub(crate) const FORM_SUMS: usize = 1 << 23;
-/// Sums, positions, and the moves of all positions, in a misère search.
-pub(crate) const SEARCHED_SUMS: usize = 1 << 22;
+/// Vertices in a graph.
+pub(crate) const GRAPH_VERTICES: usize = 1 << 10;
 /// Bytes in a certificate.
 #[cfg(feature = "serde")]
 pub(crate) const CERTIFICATE_BYTES: u64 = 64 << 20;

@@ -1,9 +1,10 @@
-//! `cargo bench --bench compare`: this crate against `ogsolve` and the plain loops, in one run.
+//! `cargo bench --bench compare`: this crate against `ogsolve`, `igsolve` and the plain loops, in one run.
 //!
 //! Each row runs every side in turn, several times, checks that they agree, and keeps each side's best time.
 //! Words after `--` choose rows: `cargo bench --bench compare -- octal squares`.
 
 mod baselines;
+mod boards;
 mod programs;
 
 use std::env;
@@ -15,7 +16,7 @@ use grundy::grid::{GrundyGrid, Rules};
 use grundy::misere::{Genera, Quotient};
 use grundy::variants::{ByValue, Splits};
 use grundy::{Game, GrundyTable, Heap, Nondivisor, Octal, Options, Ruleset, Subtraction, Zeros};
-use programs::{install_peer, run_peer, run_python};
+use programs::{OGSOLVE, install, run_ogsolve, run_python, run_python_maps};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -55,7 +56,7 @@ const ROW_TIME: Duration = Duration::from_secs(15);
 fn main() -> Outcome<()> {
     let chosen: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let wanted = |part: &str| chosen.is_empty() || chosen.iter().any(|word| word == part);
-    if ["octal", "squares", "zeros", "generic", "large", "own"].into_iter().any(wanted) {
+    if ["octal", "squares", "zeros", "generic", "large", "own", "boards"].into_iter().any(wanted) {
         println!(
             "| Work | Baseline, s | One thread, s | Ratio | Two threads, s | Ratio |\n|---|---|---|---|---|---|"
         );
@@ -95,6 +96,9 @@ fn main() -> Outcome<()> {
     if wanted("own") {
         own_games()?;
     }
+    if wanted("boards") {
+        boards::compare()?;
+    }
     if wanted("long") {
         println!("\n| Work | One thread, s | Two threads, s |\n|---|---|---|");
         for code in STREAM_SUITE {
@@ -122,16 +126,19 @@ fn main() -> Outcome<()> {
 }
 
 fn octal_suite() -> Outcome<()> {
-    let peer = install_peer()?;
-    let mut logarithms = [0.0; 2];
+    let (peer, mut ratios) = (install(OGSOLVE)?, Vec::new());
     for (code, last, method) in OCTAL_SUITE {
         let ours = |threads: usize| table(code.parse::<Octal>()?, last + 1, threads);
-        let ratios = row(&format!("{code} to {last}"), || run_peer(&peer, code, last, method), ours)?;
-        logarithms = [0, 1].map(|side| logarithms[side] + ratios[side].ln());
+        ratios.push(row(&format!("{code} to {last}"), || run_ogsolve(&peer, code, last, method), ours)?);
     }
-    let [one, two] = logarithms.map(|total| (total / OCTAL_SUITE.len() as f64).exp());
-    println!("| **Octal codes, geometric mean** | | | **{one:.1}×** | | **{two:.1}×** |");
+    print_mean("Octal codes", &ratios);
     Ok(())
+}
+
+fn print_mean(work: &str, ratios: &[[f64; 2]]) {
+    let mean =
+        |side: usize| (ratios.iter().map(|row| row[side].ln()).sum::<f64>() / ratios.len() as f64).exp();
+    println!("| **{work}, geometric mean** | | | **{:.1}×** | | **{:.1}×** |", mean(0), mean(1));
 }
 
 /// The tools for callers' games, each against the best that there is without it.
@@ -214,6 +221,12 @@ fn python() -> Outcome<()> {
         })?;
         println!("| {rule} | {library:.3} | {copy:.3} | {python:.3} | {:.2} |", python / (library + copy));
     }
+    let [by_hand, map] = best_times(|| match run_python_maps()? {
+        [(by_hand, theirs), (map, ours)] if theirs == ours => Ok([by_hand, map]),
+        _ => Err("the map's value differs".into()),
+    })?;
+    println!("\n| Work | `functools.cache`, s | `Map`, s | Ratio |\n|---|---|---|---|");
+    println!("| Chomp 7 × 9 | {by_hand:.3} | {map:.3} | {:.2}× |", by_hand / map);
     Ok(())
 }
 
@@ -261,7 +274,8 @@ fn row(
             checksums => Err(format!("{work}: the checksums differ: {checksums:X?}").into()),
         }
     })?;
-    println!("| {work} | {theirs:.3} | {one:.3} | {:.1}× | {two:.3} | {:.1}× |", theirs / one, theirs / two);
+    let ratio = |ours: f64| format!("{:.*}×", if theirs < 2.0 * ours { 2 } else { 1 }, theirs / ours);
+    println!("| {work} | {theirs:.3} | {one:.3} | {} | {two:.3} | {} |", ratio(one), ratio(two));
     Ok([theirs / one, theirs / two])
 }
 

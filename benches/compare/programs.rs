@@ -1,4 +1,4 @@
-//! The other programs that are timed: the peer, and the Python package.
+//! The other programs that are timed: the peers, and the Python package.
 
 use std::env;
 use std::io::{BufRead, BufReader};
@@ -8,45 +8,68 @@ use std::time::Duration;
 
 use super::{Outcome, Timed};
 
-const PEER: (&str, &str) = ("ogsolve", "0.0.7");
+/// A crate and its version.
+type Peer = (&'static str, &'static str);
 
-/// Builds the peer for this CPU, in a folder of its own in Cargo's home. Cargo does nothing if it is there already.
-pub fn install_peer() -> Outcome<PathBuf> {
+pub const OGSOLVE: Peer = ("ogsolve", "0.0.7");
+pub const IGSOLVE: Peer = ("igsolve", "0.1.2");
+
+/// Builds a peer for this CPU, in a folder of its own in Cargo's home. Cargo does nothing if it is there already.
+pub fn install((name, version): Peer) -> Outcome<PathBuf> {
     let home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
     let root = home.ok_or("there is no home folder to install the peer in")?.join("grundy-peer");
     let mut install = Command::new(env!("CARGO"));
-    install.args(["install", "--quiet", PEER.0, "--version", PEER.1, "--root"]).arg(&root);
+    install.args(["install", "--quiet", name, "--version", version, "--root"]).arg(&root);
     if !install.env("RUSTFLAGS", "-C target-cpu=native").current_dir(env::temp_dir()).status()?.success() {
-        return Err(format!("{} could not be installed", PEER.0).into());
+        return Err(format!("{name} could not be installed").into());
     }
-    Ok(root.join("bin").join(PEER.0))
+    Ok(root.join("bin").join(name))
 }
 
 /// The time of NumPy's copy, and `grundy.values` by Python's own clock.
 pub fn run_python(rule: &str, len: u64) -> Outcome<(Duration, Timed)> {
-    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("python/benches/values.py");
-    let mut python = Command::new("python3");
-    let output = python.arg(script).args([rule, &len.to_string()]).stderr(Stdio::inherit()).output()?;
-    let (copy, time, checksum) = serde_json::from_slice(&output.stdout)?;
+    let (copy, time, checksum) = serde_json::from_slice(&python("values.py", &[rule, &len.to_string()])?)?;
     Ok((Duration::from_secs_f64(copy), (Duration::from_secs_f64(time), checksum)))
 }
 
+/// `functools.cache`, and then `grundy.Map`.
+pub fn run_python_maps() -> Outcome<[Timed; 2]> {
+    let runs: [(f64, u32); 2] = serde_json::from_slice(&python("maps.py", &[])?)?;
+    Ok(runs.map(|(time, value)| (Duration::from_secs_f64(time), value)))
+}
+
+fn python(script: &str, arguments: &[&str]) -> Outcome<Vec<u8>> {
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("python/benches").join(script);
+    Ok(Command::new("python3").arg(script).args(arguments).stderr(Stdio::inherit()).output()?.stdout)
+}
+
 /// The peer's own figure for its calculation. It is ended there, since its period search can take minutes more.
-pub fn run_peer(peer: &Path, code: &str, last: u64, method: &str) -> Outcome<Timed> {
-    let mut child = Command::new(peer)
-        .args([code, "-n", &last.to_string(), "-m", method])
-        .stdout(Stdio::piped())
-        .spawn()?;
+pub fn run_ogsolve(peer: &Path, code: &str, last: u64, method: &str) -> Outcome<Timed> {
+    let (checksum, time) =
+        result(peer, &[code, "-n", &last.to_string(), "-m", method], ["checksum:", "calculation time:"])?;
+    Ok((time, u32::from_str_radix(&checksum, 16)?))
+}
+
+/// The peer's own figure for Cram, by its fastest method, and the value.
+pub fn run_igsolve(peer: &Path, rows: u32, columns: u32) -> Outcome<Timed> {
+    let arguments = ["-m", "br-asp-set", "cram", "-r", &rows.to_string(), "-c", &columns.to_string()];
+    let (value, time) = result(peer, &arguments, ["Nimber of initial position:", "Calculation time:"])?;
+    Ok((time, value.parse()?))
+}
+
+/// What a peer prints after each of two labels: a result, and then a time.
+fn result(peer: &Path, arguments: &[&str], labels: [&str; 2]) -> Outcome<(String, Duration)> {
+    let mut child = Command::new(peer).args(arguments).stdout(Stdio::piped()).spawn()?;
     let mut lines =
         BufReader::new(child.stdout.take().ok_or("the peer has no output")?).lines().map_while(Result::ok);
-    let mut field = |label: &str| lines.find_map(|line| Some(line.split_once(label)?.1.trim().to_owned()));
-    let fields = field("checksum:").zip(field("calculation time:"));
+    let [result, time] =
+        labels.map(|label| lines.find_map(|line| Some(line.split_once(label)?.1.trim().to_owned())));
     child.kill()?;
     child.wait()?;
-    let (checksum, time) = fields.ok_or("the peer printed no result")?;
+    let (result, time) = result.zip(time).ok_or("the peer printed no result")?;
     let (number, unit) = time.split_at(time.trim_end_matches(char::is_alphabetic).len());
     let units = [("s", 1.0), ("ms", 1e-3), ("µs", 1e-6)];
     let (_, seconds) =
         units.into_iter().find(|(name, _)| *name == unit).ok_or("the peer printed an unknown unit")?;
-    Ok((Duration::from_secs_f64(number.parse::<f64>()? * seconds), u32::from_str_radix(&checksum, 16)?))
+    Ok((result, Duration::from_secs_f64(number.parse::<f64>()? * seconds)))
 }

@@ -9,7 +9,7 @@ array([0, 1, 1, 2, 0, 3, 1, 1, 0, 3])
 7
 """
 
-from . import _native, misere
+from . import _native, graph, misere
 from ._certificate import Certificate
 from ._grid import Grid, ObservedPeriod
 from ._map import Map
@@ -17,6 +17,7 @@ from ._nimber import Nimber
 from ._period import Period, period
 from ._play import Move
 from ._run import Options
+from ._search import Search
 from ._sweep import sweep
 from ._table import Table
 from ._values import Stats, stats, values, zeros
@@ -33,9 +34,11 @@ __all__ = [
     "ObservedPeriod",
     "Options",
     "Period",
+    "Search",
     "Stats",
     "Table",
     "Verified",
+    "graph",
     "misere",
     "period",
     "stats",

@@ -78,9 +78,10 @@ def name(rule: Rule) -> str:
     return rule if isinstance(rule, str) else getattr(rule, "__name__", type(rule).__name__)
 
 
-def warn(message: str) -> None:
+def warn_unlocked(checkpoint: File | None) -> None:
     """At the caller's line."""
     level = 1
     while sys._getframe(level).f_globals.get("__package__") == __package__:
         level += 1
+    message = f"{checkpoint} is not locked, as its file system has no locks; give it to one run only"
     warnings.warn(message, stacklevel=level + 1)

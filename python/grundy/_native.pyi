@@ -9,6 +9,7 @@ from ._arguments import File, Rule
 from ._grid import Pair
 from ._play import MoveFields
 from ._run import Run
+from .graph import _Solved, _Source
 
 __all__ = [
     "CERTIFICATE_BYTES",
@@ -17,11 +18,13 @@ __all__ = [
     "Map",
     "Proof",
     "Quotient",
+    "Search",
     "Table",
     "check",
     "claim",
     "first_zeros",
     "genera",
+    "graph_game",
     "misere_play",
     "moves",
     "nim_inverse",
@@ -29,8 +32,10 @@ __all__ = [
     "nim_product",
     "nim_sqrt",
     "period",
+    "read_graphs",
     "resolve",
     "rules",
+    "solve_graphs",
     "stats",
     "sweep",
     "values",
@@ -57,6 +62,11 @@ def rules(
     family: File | list[str], size: int | None, max: int | None, distinct: bool, run: Run
 ) -> list[str]: ...
 def sweep(rules: list[str], to: int, outcomes: bool, misere: bool, run: Run) -> list[str]: ...
+def graph_game(game: str) -> str: ...
+def read_graphs(spelling: str | None, path: File | None) -> list[tuple[str, _Source, list[str]]]: ...
+def solve_graphs(
+    game: str, graphs: list[_Source], question: tuple[bool, bool], checkpoint: File | None, run: Run
+) -> tuple[list[_Solved], bool]: ...
 def claim(contents: bytes) -> tuple[str, int]: ...
 def check(contents: bytes, shard: tuple[int, int], run: Run) -> int: ...
 def nim_product(left: int, right: int) -> int: ...
@@ -90,6 +100,21 @@ class Map:
     def __len__(self) -> int: ...
     def items(self) -> list[tuple[Any, int]]: ...
     def value(self, sum: list[Any]) -> int: ...
+    def moves(self, sum: list[Any], all: bool) -> list[MoveFields[Any]]: ...
+
+@final
+class Search:
+    def __new__(
+        cls,
+        rule: Callable[[Any], Iterable[Any]],
+        hints: tuple[Callable[[Any], Any] | None, ...],
+        checkpoint: tuple[Any, File] | None,
+        run: Run,
+    ) -> Self: ...
+    @staticmethod
+    def misere(rule: Callable[[Any], Iterable[Any]], run: Run) -> Search: ...
+    def value(self, sum: list[Any]) -> int: ...
+    def outcome(self, sum: list[Any]) -> Literal["P", "N"]: ...
     def moves(self, sum: list[Any], all: bool) -> list[MoveFields[Any]]: ...
 
 @final

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal, SupportsIndex
 
 from . import _native
-from ._arguments import File, Heaps, Rule, game, heaps, name, optional, warn
+from ._arguments import File, Heaps, Rule, game, heaps, name, optional, warn_unlocked
 from ._certificate import Certificate, certificate_of
 from ._play import HeapWinner
 from ._run import DEFAULT, Options, Run
@@ -75,9 +75,8 @@ def period(
         raise ValueError(
             "a checkpoint needs a spelled rule, since it could not tell that a function has changed"
         )
-    unlocked = f"{checkpoint} is not locked, as its file system has no locks; give it to one run only"
     with Run(**options) as run:
-        report, solver = _native.period(rule, last, checkpoint, lambda: warn(unlocked), run)
+        report, solver = _native.period(rule, last, checkpoint, lambda: warn_unlocked(checkpoint), run)
     fields = json.loads(report)
     fields["exceptions"] = tuple(fields["exceptions"])
     certificate = certificate_of(solver, solver.certificate) if solver and solver.certificate else None

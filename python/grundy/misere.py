@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, SupportsIndex
 
 from . import _native
 from ._arguments import Heaps, Rule, count, game, heaps, name, optional
-from ._play import HeapWinner, Move, listed
+from ._play import HeapWinner, Move, Position, listed
 from ._run import DEFAULT, Options, Run
+from ._search import Searcher
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["Genus", "Quotient", "genera", "outcome", "quotient", "winning_move", "winning_moves"]
+__all__ = ["Genus", "Quotient", "Search", "genera", "outcome", "quotient", "winning_move", "winning_moves"]
 
 
 def _play(
@@ -47,6 +49,20 @@ def winning_move(rule: Rule, position: Heaps, **options: Unpack[Options]) -> Mov
 def winning_moves(rule: Rule, position: Heaps, **options: Unpack[Options]) -> list[Move[int]]:
     """Every such move."""
     return _play(rule, position, True, options)[1]
+
+
+class Search(Searcher[Position]):
+    """Who wins small sums of any hashable positions. The rule gives a position's options, as for a `Map`.
+
+    >>> Search(range).outcome([1, 1, 1])
+    'P'
+    """
+
+    def __init__(
+        self, rule: Callable[[Position], Iterable[Position | list[Position]]], **options: Unpack[Options]
+    ) -> None:
+        super().__init__(rule, options)
+        self._solver = _native.Search.misere(rule, self._run)
 
 
 @dataclass(frozen=True)

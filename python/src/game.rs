@@ -137,6 +137,9 @@ impl<P: Position> Function<P> {
             } else {
                 moves.to(read(&option)?);
             }
+            if moves.has_enough() {
+                break;
+            }
             if count % OPTIONS_PER_LOOK == 0 {
                 py.check_signals()?;
             }

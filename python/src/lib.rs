@@ -3,13 +3,16 @@
 mod array;
 mod convert;
 mod game;
+mod graph;
 mod grid;
+mod hashed;
 mod map;
 mod misere;
 mod nimber;
 mod period;
 mod play;
 mod run;
+mod search;
 mod sweep;
 mod table;
 mod values;
@@ -20,12 +23,14 @@ mod _native {
     #[pymodule_export]
     use crate::{
         game::resolve,
+        graph::{graph_game, read_graphs, solve_graphs},
         grid::Grid,
         map::Map,
         misere::{Quotient, genera, misere_play},
         nimber::{nim_inverse, nim_power, nim_product, nim_sqrt},
         period::{Proof, period},
         play::moves,
+        search::Search,
         sweep::{rules, sweep},
         table::Table,
         values::{first_zeros, stats, values, zeros},

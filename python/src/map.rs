@@ -1,61 +1,17 @@
 //! A map over any hashable Python objects.
 
-use std::hash::{Hash, Hasher};
-
 use grundy::GrundyMap;
-use pyo3::exceptions::PyValueError;
+
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 
 use crate::convert::{MoveFields, move_fields};
-use crate::game::{Function, Position};
-use crate::run::{Run, catching, or_unwind};
-
-#[derive(Clone)]
-struct Hashed {
-    hash: isize,
-    object: Py<PyAny>,
-}
-
-impl Hash for Hashed {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.hash.hash(hasher);
-    }
-}
-
-/// As the keys of a `dict` compare.
-impl PartialEq for Hashed {
-    fn eq(&self, other: &Self) -> bool {
-        let is_equal = || or_unwind(Python::attach(|py| self.object.bind(py).eq(&other.object)));
-        self.hash == other.hash && (self.object.is(&other.object) || is_equal())
-    }
-}
-
-impl Eq for Hashed {}
-
-impl Position for Hashed {
-    const KIND: &str = "hashable";
-
-    fn read(object: &Bound<'_, PyAny>) -> PyResult<Self> {
-        Ok(Self { hash: object.hash()?, object: object.clone().unbind() })
-    }
-
-    fn object<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        Ok(self.object.bind(py).clone())
-    }
-}
-
-fn positions(sum: &[Bound<'_, PyAny>]) -> PyResult<Vec<Hashed>> {
-    sum.iter().map(Hashed::read).collect()
-}
+use crate::game::Function;
+use crate::hashed::{Hashed, idle, positions};
+use crate::run::{Run, catching};
 
 #[pyclass(module = "grundy._native")]
 pub struct Map(GrundyMap<Function<Hashed>>);
-
-fn idle<'py>(map: &Bound<'py, Map>) -> PyResult<PyRefMut<'py, Map>> {
-    let cause = "a map takes one call at a time, and its own rule or another thread is in one";
-    map.try_borrow_mut().map_err(|_| PyValueError::new_err(cause))
-}
 
 #[pymethods]
 impl Map {

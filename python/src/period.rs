@@ -11,7 +11,7 @@ use crate::convert::{integer, json, naturals};
 use crate::game::{Rule, either, map_either};
 use crate::run::Run;
 
-const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
+pub const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
 
 /// The report as JSON, and the proof. `warn` is called if the checkpoint cannot be locked.
 #[pyfunction]

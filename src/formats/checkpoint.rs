@@ -219,9 +219,14 @@ impl Checkpoint {
         self.header.heaps
     }
 
+    /// How far the file goes: in heaps, by its values or its stream, or in the positions of a search.
+    pub(crate) fn covered(&self) -> u64 {
+        self.state.map_or(0, |(_, heaps)| heaps).max(self.header.heaps)
+    }
+
     /// Whether this is the file at `path`, and has so many values.
     pub(crate) fn holds(&self, path: &Path, len: u64) -> bool {
-        self.path == path && self.state.map_or(0, |(_, heaps)| heaps).max(self.header.heaps) >= len
+        self.path == path && self.covered() >= len
     }
 
     /// Hands each block, once it has passed its check, to `visit` with its first heap. Call it once, after `open`.
@@ -362,7 +367,7 @@ fn refuse(path: &Path, fault: CheckpointFault) -> Error {
     Error::Checkpoint { path: path.to_owned(), fault }
 }
 
-pub(super) fn little_endian(bytes: &[u8]) -> u64 {
+pub(crate) fn little_endian(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
 }
 

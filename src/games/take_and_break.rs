@@ -53,7 +53,7 @@ pub(super) fn moves_of(code: &Code, heap: u64, moves: &mut impl Moves<u64>) {
         for count in (0..=MOST_PARTS).filter(|&count| digit.leaves(count)) {
             partitions(&mut [0; MOST_PARTS][..count], 0, heap - taken, digit.unequal.into(), moves);
         }
-        if moves.has_enough(Seal) {
+        if moves.has_enough() {
             return;
         }
     }
@@ -72,7 +72,7 @@ fn partitions(parts: &mut [u64], filled: usize, rest: u64, gap: u64, moves: &mut
         // Most moves are these, and a call for each would cost more than the move.
         2 if filled == 0 => {
             for part in 1..rest.saturating_sub(gap) / 2 + 1 {
-                if moves.has_enough(Seal) {
+                if moves.has_enough() {
                     return;
                 }
                 moves.to_sum(&[part, rest - part]);
@@ -80,7 +80,7 @@ fn partitions(parts: &mut [u64], filled: usize, rest: u64, gap: u64, moves: &mut
         }
         open => {
             for part in least..=rest / open as u64 {
-                if moves.has_enough(Seal) {
+                if moves.has_enough() {
                     return;
                 }
                 parts[filled] = part;

@@ -26,7 +26,7 @@ use crate::formats::write::write_array;
 use crate::game::{Game, Seal};
 use crate::number::nimber::Nimber;
 use crate::period::observed::ObservedPeriod;
-use crate::play::{Move, Quota, moves_to_value, position_options};
+use crate::play::{Move, Quota, position_moves};
 use crate::run::budget::Budget;
 use crate::run::options::Options;
 use crate::run::progress::Reporter;
@@ -147,10 +147,7 @@ impl<G: Game<Position: Pair>> GrundyGrid<G> {
     }
 
     fn moves(&self, sum: &[G::Position], goal: Nimber, quota: Quota) -> Result<Vec<Move<G::Position>>> {
-        let values = sum.iter().map(|&pair| self.value_of_sum(&[pair])).collect::<Result<Vec<Nimber>>>()?;
-        moves_to_value(sum, &values, goal, quota, |pair, &target, quota| {
-            position_options(&self.game, pair, target, quota, |&part| self.value_of_sum(&[part]))
-        })
+        position_moves(&self.game, sum, goal, quota, |&pair| self.value_of_sum(&[pair]))
     }
 }
 

@@ -2,13 +2,14 @@
 
 mod search;
 
-use std::collections::HashMap;
 use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
 
 use crate::error::Result;
 use crate::game::Game;
 use crate::number::nimber::Nimber;
-use crate::play::{Move, Quota, moves_to_value, position_options};
+use crate::play::{Move, Quota, position_moves};
 use crate::run::budget::Budget;
 use crate::run::options::Options;
 
@@ -35,7 +36,7 @@ use crate::error::Error;
 #[debug("GrundyMap({game:?}, {} positions)", values.len())]
 pub struct GrundyMap<G: Game> {
     game: G,
-    values: HashMap<G::Position, u32>,
+    values: FxHashMap<G::Position, u32>,
     options: Options,
 }
 
@@ -47,7 +48,7 @@ impl<G: Game<Position: Clone + Eq + Hash>> GrundyMap<G> {
 
     /// A map whose every call keeps to this memory limit and reports its progress. It runs on one thread.
     pub fn with_options(game: G, options: &Options) -> Self {
-        Self { game, values: HashMap::new(), options: options.clone() }
+        Self { game, values: FxHashMap::default(), options: options.clone() }
     }
 
     /// The game.
@@ -109,7 +110,7 @@ impl<G: Game<Position: Clone + Eq + Hash>> GrundyMap<G> {
         self.moves(
             sum,
             Nimber::ZERO,
-            Quota::all(Budget::new(self.options.memory_limit, search::bytes(&self.values))),
+            Quota::all(Budget::new(self.options.memory_limit, Budget::bytes_of(&self.values))),
         )
     }
 
@@ -122,12 +123,9 @@ impl<G: Game<Position: Clone + Eq + Hash>> GrundyMap<G> {
     }
 
     fn moves(&mut self, sum: &[G::Position], goal: Nimber, quota: Quota) -> Result<Vec<Move<G::Position>>> {
-        let values = sum.iter().map(|position| self.value(position)).collect::<Result<Vec<Nimber>>>()?;
-        moves_to_value(sum, &values, goal, quota, |position, &target, quota| {
-            // A part is new if positions are compared by identity.
-            let value_of =
-                |part: &G::Position| search::solve(&self.game, part, &mut self.values, &self.options);
-            position_options(&self.game, position, target, quota, value_of)
+        // A part is new if positions are compared by identity.
+        position_moves(&self.game, sum, goal, quota, |part| {
+            search::solve(&self.game, part, &mut self.values, &self.options)
         })
     }
 }

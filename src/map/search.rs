@@ -8,14 +8,16 @@
 //! The room grows until it holds all the moves. So the search ends even if each listing makes new positions, as it does
 //! where positions are compared by identity.
 
-use std::collections::HashMap;
 use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves};
 use crate::limits::STORED_VALUE;
-use crate::number::mex::{MexSet, mex};
+use crate::number::mex::mex;
 use crate::number::nimber::Nimber;
+use crate::play::cycle::CycleCheck;
 use crate::run::budget::Budget;
 use crate::run::options::Options;
 use crate::run::progress::Reporter;
@@ -39,8 +41,8 @@ struct Frame<P> {
     known_before: usize,
     /// Whether it has kept all its moves, so that it need not list them again.
     has_all_moves: bool,
-    /// Each smaller value is that of an option which has no entry in `Search::options`.
-    floor: u64,
+    /// A bit for each value below 64 that a move without an entry in `Search::options` has.
+    reached: u64,
     /// The entry of `Search::options` that its value is a part of.
     part_of: Option<usize>,
 }
@@ -56,15 +58,15 @@ struct Part<P> {
 pub(super) fn solve<G: Game<Position: Clone + Eq + Hash>>(
     game: &G,
     root: &G::Position,
-    values: &mut HashMap<G::Position, u32>,
+    values: &mut FxHashMap<G::Position, u32>,
     options: &Options,
 ) -> Result<Nimber> {
     if let Some(&value) = values.get(root) {
         return Ok(Nimber(value.into()));
     }
-    let budget = Budget::new(options.memory_limit, bytes(values));
-    let (frames, waiting, on_line) = (Vec::new(), Vec::new(), HashMap::new());
-    let mut search = Search { values, frames, waiting, options: vec![0], on_line, budget };
+    let budget = Budget::new(options.memory_limit, Budget::bytes_of(values));
+    let (frames, waiting, cycles) = (Vec::new(), Vec::new(), CycleCheck::default());
+    let mut search = Search { values, frames, waiting, options: vec![0], cycles, budget };
     let (mut reporter, mut listings) = (Reporter::new(options, None), 0_usize);
     search.enter(root.clone(), Some(0))?;
     while let Some(frame) = search.frames.last() {
@@ -84,23 +86,19 @@ pub(super) fn solve<G: Game<Position: Clone + Eq + Hash>>(
 }
 
 struct Search<'a, P> {
-    values: &'a mut HashMap<P, u32>,
+    values: &'a mut FxHashMap<P, u32>,
     frames: Vec<Frame<P>>,
     /// For each frame, the parts that it waits for. The last is visited first.
     waiting: Vec<Part<P>>,
-    /// For each frame that has all its moves, the nim-sum of the known parts of each.
+    /// For each frame that has all its moves, the nim-sum of the known parts of each that waits or is large.
     options: Vec<u64>,
-    /// The place in `frames` of each position on the line of play.
-    on_line: HashMap<P, usize>,
+    cycles: CycleCheck,
     budget: Budget,
 }
 
 impl<P: Clone + Eq + Hash> Search<'_, P> {
     fn enter(&mut self, position: P, part_of: Option<usize>) -> Result<()> {
-        make_room(&mut self.on_line, &mut self.budget)?;
-        if let Some(place) = self.on_line.insert(position.clone(), self.frames.len()) {
-            return Err(Error::Cycle { moves: (self.frames.len() - place) as u64 });
-        }
+        self.cycles.check(self.frames.iter().map(|frame| &frame.position))?;
         self.budget.reserve_more(&mut self.frames, 1)?;
         let (waiting, options, known_before) = (self.waiting.len(), self.options.len(), self.values.len());
         self.frames.push(Frame {
@@ -109,7 +107,7 @@ impl<P: Clone + Eq + Hash> Search<'_, P> {
             options,
             known_before,
             has_all_moves: false,
-            floor: 0,
+            reached: 0,
             part_of,
         });
         Ok(())
@@ -134,11 +132,14 @@ impl<P: Clone + Eq + Hash> Search<'_, P> {
     /// Stores the value of the last frame, whose options are all known.
     fn leave(&mut self) -> Result<()> {
         let frame = self.frames.pop().expect("the search has a frame");
-        let above = self.options.drain(frame.options..).filter_map(|option| option.checked_sub(frame.floor));
-        let value = (frame.floor + mex(above).0).try_into();
+        let options = &self.options[frame.options..];
+        let value = match options.iter().fold(frame.reached, |reached, &value| reached | bit(value)) {
+            u64::MAX => mex((0..64).chain(options.iter().copied())).0.try_into(),
+            reached => Ok(reached.trailing_ones()),
+        };
+        self.options.truncate(frame.options);
         let value = value.map_err(|_| Error::limit("a value in the map", STORED_VALUE))?;
-        self.on_line.remove(&frame.position);
-        make_room(self.values, &mut self.budget)?;
+        self.budget.reserve_entry(self.values)?;
         self.values.insert(frame.position, value);
         self.add(frame.part_of, value);
         Ok(())
@@ -153,7 +154,7 @@ impl<P: Clone + Eq + Hash> Search<'_, P> {
             most_waiting: frame.waiting + room,
             waiting: &mut self.waiting,
             options: &mut self.options,
-            reached: MexSet::default(),
+            reached: 0,
             budget: &mut self.budget,
             is_cut: false,
             failure: None,
@@ -162,14 +163,10 @@ impl<P: Clone + Eq + Hash> Search<'_, P> {
         let Listing { reached, is_cut, failure, .. } = listing;
         failure.map_or(Ok(()), Err)?;
         let waits = self.waiting.len() > frame.waiting;
-        frame.has_all_moves =
-            !is_cut && (!waits || self.options.len() - frame.options + reached.len() <= room);
-        frame.floor = reached.mex() as u64;
+        frame.has_all_moves = !is_cut && (!waits || self.options.len() - frame.options <= room);
+        frame.reached = reached;
         if !frame.has_all_moves {
             self.options.truncate(frame.options);
-        } else if self.options.len() > frame.options {
-            self.budget.reserve_more(&mut self.options, reached.len())?;
-            self.options.extend(reached.iter());
         }
         self.waiting[frame.waiting..].reverse();
         Ok(())
@@ -177,12 +174,12 @@ impl<P: Clone + Eq + Hash> Search<'_, P> {
 }
 
 struct Listing<'a, P> {
-    values: &'a HashMap<P, u32>,
+    values: &'a FxHashMap<P, u32>,
     waiting: &'a mut Vec<Part<P>>,
     most_waiting: usize,
     options: &'a mut Vec<u64>,
-    /// The values of the moves whose parts are all known.
-    reached: MexSet,
+    /// As in a frame.
+    reached: u64,
     budget: &'a mut Budget,
     /// Whether a part found no room, after which the other moves are passed over.
     is_cut: bool,
@@ -190,30 +187,43 @@ struct Listing<'a, P> {
 }
 
 impl<P: Clone + Eq + Hash> Listing<'_, P> {
-    fn add(&mut self, parts: &[P], mut sum: u64) -> Result<()> {
-        // A value that is given as such may be too large for the set.
-        let (is_given, waiting) = (sum > 0, self.waiting.len());
+    #[inline(always)]
+    fn add(&mut self, parts: &[P]) -> Result<()> {
+        let (mut sum, waiting) = (0, self.waiting.len());
         for part in parts {
             match self.values.get(part) {
                 Some(&value) => sum ^= u64::from(value),
-                None if self.waiting.len() == self.most_waiting => self.is_cut = true,
-                None => {
-                    self.budget.reserve_more(self.waiting, 1)?;
-                    self.waiting.push(Part { position: part.clone(), option: self.options.len() });
-                }
+                None => self.wait_for(part.clone())?,
             }
         }
-        if is_given || self.waiting.len() > waiting {
-            return self.budget.reserve_more(self.options, 1).map(|()| self.options.push(sum));
+        if self.waiting.len() > waiting || sum >= 64 {
+            return self.keep(sum);
         }
-        self.reached.make_room(sum as usize + 1);
-        self.reached.insert(sum as usize);
+        self.reached |= bit(sum);
         Ok(())
     }
 
-    fn take(&mut self, parts: &[P], value: u64) {
+    #[inline]
+    fn wait_for(&mut self, position: P) -> Result<()> {
+        if self.waiting.len() == self.most_waiting {
+            self.is_cut = true;
+            return Ok(());
+        }
+        self.budget.reserve_more(self.waiting, 1)?;
+        self.waiting.push(Part { position, option: self.options.len() });
+        Ok(())
+    }
+
+    /// Gives a move an entry of its own: one that waits for a part, or whose value has no bit.
+    #[inline]
+    fn keep(&mut self, sum: u64) -> Result<()> {
+        self.budget.reserve_more(self.options, 1).map(|()| self.options.push(sum))
+    }
+
+    #[inline(always)]
+    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
         if !self.is_cut
-            && let Err(error) = self.add(parts, value)
+            && let Err(error) = work(self)
         {
             (self.is_cut, self.failure) = (true, Some(error));
         }
@@ -221,28 +231,33 @@ impl<P: Clone + Eq + Hash> Listing<'_, P> {
 }
 
 impl<P: Clone + Eq + Hash> Moves<P> for Listing<'_, P> {
+    #[inline(always)]
     fn to_sum(&mut self, parts: &[P]) {
-        self.take(parts, 0);
+        self.attempt(|listing| listing.add(parts));
+    }
+
+    /// Most moves are these. It keeps the position, where `to_sum` would have to clone it.
+    #[inline]
+    fn to(&mut self, position: P) {
+        match (!self.is_cut).then(|| self.values.get(&position)) {
+            None => {}
+            Some(Some(&value @ ..64)) => self.reached |= 1 << value,
+            Some(Some(&value)) => self.attempt(|listing| listing.keep(value.into())),
+            Some(None) => self.attempt(|listing| listing.wait_for(position).and_then(|()| listing.keep(0))),
+        }
+    }
+
+    fn has_enough(&self) -> bool {
+        self.is_cut
     }
 
     fn to_value(&mut self, value: Nimber) {
-        self.take(&[], value.0);
+        self.attempt(|listing| listing.keep(value.0));
     }
 }
 
-/// A hash table's size: its buckets, which are at most seven eighths full, and a control byte for each.
-pub(super) fn bytes<K, V>(table: &HashMap<K, V>) -> u64 {
-    table.capacity() as u64 * 8 / 7 * (size_of::<(K, V)>() as u64 + 1)
-}
-
-/// Makes room for one more entry. While a table doubles, the old one is held too.
-fn make_room<K: Eq + Hash, V>(table: &mut HashMap<K, V>, budget: &mut Budget) -> Result<()> {
-    if table.len() < table.capacity() {
-        return Ok(());
-    }
-    let old = bytes(table);
-    budget.charge(2 * u128::from(old))?;
-    table.try_reserve(1).map_err(|_| Error::OutOfMemory { needed: budget.used().into(), limit: None })?;
-    budget.release((3 * old).saturating_sub(bytes(table)) as usize);
-    Ok(())
+/// 0 for a value from 64 on.
+#[inline]
+fn bit(value: u64) -> u64 {
+    u64::from(value < 64) << (value % 64)
 }

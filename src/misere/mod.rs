@@ -28,7 +28,7 @@ mod genus;
 mod limits;
 mod listing;
 mod monoid;
-mod outcome;
+
 mod play;
 mod player;
 mod pretending;
@@ -38,11 +38,11 @@ mod search;
 mod solver;
 mod tame;
 
+pub use crate::search::outcome::Outcome;
 pub use forms::Genera;
 pub use genus::Genus;
 pub use limits::{Limit, Limits};
 pub use monoid::Element;
-pub use outcome::Outcome;
 pub use player::{Player, winning_move};
 pub use quotient::Quotient;
 pub use record::{Overview, Record, Status};

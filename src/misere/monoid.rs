@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::diagram::{Diagram, Level, Node};
 use super::limits::Step;
-use super::outcome::Outcome;
+use crate::search::outcome::Outcome;
 
 pub(super) type Class = u32;
 

@@ -6,7 +6,6 @@ use num_bigint::BigUint;
 
 use super::listing::{each_heap_move, indices};
 use super::monoid::{Class, IDENTITY};
-use super::outcome::Outcome;
 use super::quotient::Quotient;
 use crate::error::Result;
 use crate::game::{Game, Heap, spec_of};
@@ -14,6 +13,7 @@ use crate::number::nimber::Nimber;
 use crate::play::through_proof::periodic_options;
 use crate::play::{AnyHeap, Move, Quota, narrowed, widened};
 use crate::run::budget::Budget;
+use crate::search::outcome::Outcome;
 
 /// The heaps of a sum are `u64`s or [`Natural`](crate::Natural)s.
 impl<G: Game<Position: Heap>> Quotient<G> {

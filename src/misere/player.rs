@@ -3,7 +3,6 @@
 use num_bigint::BigUint;
 
 use super::limits::Limits;
-use super::outcome::Outcome;
 use super::quotient::Quotient;
 use super::search::Search;
 use super::tame;
@@ -12,11 +11,16 @@ use crate::game::{Game, Heap, HeapConversion, Seal, spec_of};
 use crate::number::natural::Natural;
 use crate::play::{AnyHeap, Move, Quota, narrowed, widened};
 use crate::run::budget::Budget;
+use crate::run::memory::free_memory;
 use crate::run::options::Options;
+use crate::search::outcome::Outcome;
 use crate::table::GrundyTable;
 
 /// The heaps of a quotient, unless the caller says otherwise.
 const QUOTIENT_HEAPS: u64 = 10_001;
+
+/// The memory of a search, unless the caller sets a limit. A sum that needs more is seldom solved with all that is free.
+const SEARCH_BYTES: u64 = 1 << 30;
 
 /// A move that wins the sum under misère play, if there is one. It is short for [`Player::play`].
 ///
@@ -41,7 +45,7 @@ pub fn winning_move<G: Game<Position: Heap>, H: AnyHeap<G::Position>>(
 /// Plays sums of heaps under misère play.
 ///
 /// A subtraction game, such as Nim, is played by Bouton's rule. Any other is played from its [`Quotient`], or by a
-/// [`Search`] where that does not reach.
+/// [`Search`] where that does not reach. The search takes at most a gigabyte, unless the options set a limit.
 #[derive(Clone, Debug)]
 pub struct Player<G> {
     game: G,
@@ -111,7 +115,8 @@ impl<G: Game<Position: Heap>> Player<G> {
             |heap: &Natural| Some(G::Position::narrow(heap.to_u64().filter(|&heap| heap <= limit)?, Seal));
         let sum: Option<Vec<G::Position>> = sum.iter().map(narrow).collect();
         let sum = sum.ok_or(Error::limit("a heap in a search", limit))?;
-        let mut search = Search::with_options(&self.game, options);
+        let memory = options.memory_limit.unwrap_or_else(|| free_memory().min(SEARCH_BYTES));
+        let mut search = Search::with_options(&self.game, &options.clone().memory_limit(memory));
         let mut moves = search.moves(&sum, if self.wants_all { usize::MAX } else { 1 })?;
         // Heap 0 is nothing, unless it has a move.
         let zero = G::Position::narrow(0, Seal);

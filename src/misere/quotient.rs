@@ -4,7 +4,6 @@ use num_bigint::BigUint;
 
 use super::limits::{Limit, Limits, Meter, Stop};
 use super::monoid::{Class, Element, Monoid};
-use super::outcome::Outcome;
 use super::pretending::{Finished, Pretending};
 use super::record::{Overview, Status};
 use crate::error::{Error, Result};
@@ -12,6 +11,7 @@ use crate::game::{Game, Heap, spec_of};
 use crate::period::proof;
 use crate::period::theorem::Proof;
 use crate::run::options::Options;
+use crate::search::outcome::Outcome;
 
 /// A period is sought each time the heaps have grown by one in this many, since that takes a pass over them.
 const HEAPS_PER_SEARCH: usize = 32;

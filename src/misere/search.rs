@@ -1,32 +1,31 @@
-//! Outcomes of sums by the definition, on an explicit stack. It is the oracle for quotients and genera.
+//! Outcomes of sums by a search. Under misère play the parts of a sum cannot be folded into a nimber, so a whole sum is
+//! one position of the search. It is the oracle for quotients and genera.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::RefCell;
 use std::hash::Hash;
-use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::limits::ENTRY_BYTES;
 use super::listing::each_move;
-use super::outcome::Outcome;
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::limits::SEARCHED_SUMS;
 use crate::number::nimber::Nimber;
 use crate::play::Move;
 use crate::run::budget::Budget;
 use crate::run::options::Options;
-use crate::run::progress::Reporter;
+use crate::search::known::Question;
+use crate::search::line;
+use crate::search::listing::{Listing, Rules};
+use crate::search::outcome::Outcome;
+use crate::search::solver::MapSolver;
 
-const MOVES_PER_LOOK: u64 = 1 << 12;
-
-/// The numbers of some positions.
+/// The numbers of some positions. As a position of the search they ascend, and all have moves.
 type Sum = Box<[u32]>;
-type Listed = Arc<[Sum]>;
 
 /// The misère outcomes of sums of any hashable positions, computed when asked for and then remembered.
 ///
-/// It visits whole sums, so it suits small ones. Play may be any number of moves deep.
+/// It visits whole sums, on one thread, so it suits small ones. Play may be any number of moves deep.
 ///
 /// ```
 /// use grundy::misere::{Outcome, Search};
@@ -38,22 +37,19 @@ type Listed = Arc<[Sum]>;
 /// # Ok::<(), grundy::Error>(())
 /// ```
 #[derive(derive_more::Debug)]
-#[debug("Search({game:?}, {} sums)", is_lost.len())]
+#[debug("Search({} sums)", solver.searched)]
 pub struct Search<G: Game> {
-    game: G,
-    options: Options,
-    budget: Budget,
-    /// Each position that was met, with its moves once they were listed.
-    positions: Vec<(G::Position, Option<Listed>)>,
-    numbers: HashMap<G::Position, u32>,
-    /// Whether each sum is lost. Its positions ascend, and all have moves.
-    is_lost: FxHashMap<Sum, bool>,
-    /// The moves that were listed.
-    listed: usize,
+    positions: Positions<G>,
+    solver: MapSolver<Sum>,
 }
 
-/// A sum on the line of play, and the move that it has got to: the component, and the option.
-type Frame = (Sum, usize, usize);
+/// Each position that was met, by its number.
+struct Positions<G: Game> {
+    game: G,
+    numbers: FxHashMap<G::Position, u32>,
+    /// With its distinct moves, in the game's order, once they were listed.
+    listed: Vec<(G::Position, Option<Vec<Sum>>)>,
+}
 
 impl<G: Game<Position: Clone + Eq + Hash>> Search<G> {
     /// A search with the default [`Options`].
@@ -61,29 +57,25 @@ impl<G: Game<Position: Clone + Eq + Hash>> Search<G> {
         Self::with_options(game, &Options::new())
     }
 
-    /// A search whose every call keeps to this memory limit and reports its progress, in sums. It runs on one thread.
+    /// A search whose every call keeps to this memory limit and reports its progress, in sums.
     pub fn with_options(game: G, options: &Options) -> Self {
-        let (options, budget) = (options.clone(), Budget::new(options.memory_limit, 0));
-        Self {
-            game,
-            options,
-            budget,
-            positions: Vec::new(),
-            numbers: HashMap::new(),
-            is_lost: FxHashMap::default(),
-            listed: 0,
-        }
+        let positions = Positions { game, numbers: FxHashMap::default(), listed: Vec::new() };
+        Self { positions, solver: MapSolver::new(options) }
+    }
+
+    /// The game.
+    pub fn game(&self) -> &G {
+        &self.positions.game
     }
 
     /// Who wins the sum.
     ///
     /// # Errors
-    /// - [`Error::LimitExceeded`] past 2^22 sums or as many moves of single positions, [`Error::OutOfMemory`] and [`Error::Cancelled`].
-    /// - [`Error::Cycle`] if the search returns to a sum, and [`Error::InvalidArgument`] for a move that is known only by its
-    ///   value.
+    /// - [`Error::OutOfMemory`] and [`Error::Cancelled`].
+    /// - [`Error::Cycle`] if the search meets one, and [`Error::InvalidArgument`] for a move that is known only by its value.
     pub fn outcome(&mut self, sum: &[G::Position]) -> Result<Outcome> {
-        let numbers: Vec<u32> = sum.iter().map(|position| self.number(position)).collect::<Result<_>>()?;
-        self.solve(numbers).map(Outcome::of)
+        let numbers = self.positions.numbers(sum, &mut self.solver.budget)?;
+        self.is_lost(numbers.into()).map(Outcome::of)
     }
 
     /// A move to a lost sum, if there is one. A sum without a move is won, and has none.
@@ -103,19 +95,19 @@ impl<G: Game<Position: Clone + Eq + Hash>> Search<G> {
     }
 
     pub(super) fn has_move(&mut self, position: &G::Position) -> Result<bool> {
-        let number = self.number(position)?;
-        Ok(!self.options(number)?.is_empty())
+        let numbers = self.positions.numbers(std::slice::from_ref(position), &mut self.solver.budget)?;
+        Ok(!self.positions.options(numbers[0], &mut self.solver.budget)?.is_empty())
     }
 
     pub(super) fn moves(&mut self, sum: &[G::Position], most: usize) -> Result<Vec<Move<G::Position>>> {
-        let numbers: Vec<u32> = sum.iter().map(|position| self.number(position)).collect::<Result<_>>()?;
-        let mut moves = Vec::new();
+        let (numbers, mut moves) = (self.positions.numbers(sum, &mut self.solver.budget)?, Vec::new());
         for (index, from) in sum.iter().enumerate() {
-            for option in self.options(numbers[index])?.iter() {
+            for option in self.positions.options(numbers[index], &mut self.solver.budget)?.to_vec() {
                 if moves.len() < most
-                    && self.solve([&numbers[..index], option, &numbers[index + 1..]].concat())?
+                    && self.is_lost([&numbers[..index], &option, &numbers[index + 1..]].concat())?
                 {
-                    let to = option.iter().map(|&part| self.positions[part as usize].0.clone()).collect();
+                    let to =
+                        option.iter().map(|&part| self.positions.listed[part as usize].0.clone()).collect();
                     moves.push(Move { index, from: from.clone(), to, to_value: Nimber::ZERO });
                 }
             }
@@ -123,100 +115,92 @@ impl<G: Game<Position: Clone + Eq + Hash>> Search<G> {
         Ok(moves)
     }
 
-    fn number(&mut self, position: &G::Position) -> Result<u32> {
-        if let Some(&number) = self.numbers.get(position) {
-            return Ok(number);
-        }
-        let number = self.positions.len() as u32;
-        self.count(self.positions.len(), 6 * size_of::<G::Position>())?;
-        self.positions.push((position.clone(), None));
-        self.numbers.insert(position.clone(), number);
-        Ok(number)
+    fn is_lost(&mut self, numbers: Vec<u32>) -> Result<bool> {
+        let parts = vec![(self.positions.tidied(numbers, &mut self.solver.budget)?, 0)];
+        let sums = RefCell::new(&mut self.positions);
+        Ok(self.solver.solve(&sums, line::Sum { parts, nimber: 0 }, Question::Is(0))? == Some(0))
     }
+}
 
-    /// Admits one more entry after so many, which owns so many bytes.
-    fn count(&mut self, entries: usize, bytes: usize) -> Result<()> {
-        if entries >= SEARCHED_SUMS {
-            return Err(Error::limit("the number of sums, or of moves, in a search", SEARCHED_SUMS as u64));
-        }
-        self.budget.charge((2 * ENTRY_BYTES + bytes) as u128)
-    }
-
-    /// A position's distinct moves, in the game's order.
-    fn options(&mut self, number: u32) -> Result<Listed> {
-        let (position, None) = self.positions[number as usize].clone() else {
-            return Ok(self.positions[number as usize].1.clone().unwrap_or_default());
-        };
-        let mut listed: Vec<Vec<G::Position>> = Vec::new();
-        each_move(&self.game, &position, |parts| {
-            listed.push(parts.to_vec());
-            self.listed + listed.len() <= SEARCHED_SUMS
-        })?;
-        self.count(self.listed + listed.len(), 0)?;
-        self.listed += listed.len();
-        let (mut options, mut seen) = (Vec::new(), HashSet::new());
-        for parts in listed {
-            let option: Sum = parts.iter().map(|part| self.number(part)).collect::<Result<_>>()?;
-            let mut sorted = option.clone();
-            sorted.sort_unstable();
-            self.count(0, size_of_val(&*option))?;
-            options.extend(seen.insert(sorted).then_some(option));
-        }
-        Ok(self.positions[number as usize].1.insert(options.into()).clone())
-    }
-
-    fn tidied(&mut self, numbers: Vec<u32>) -> Result<Sum> {
-        let mut sum = Vec::with_capacity(numbers.len());
-        for number in numbers {
-            sum.extend((!self.options(number)?.is_empty()).then_some(number));
-        }
-        sum.sort_unstable();
-        Ok(sum.into())
-    }
-
-    /// Whether the sum is lost: it has a move, and none to a lost sum.
-    fn solve(&mut self, numbers: Vec<u32>) -> Result<bool> {
-        let (root, options) = (self.tidied(numbers)?, self.options.clone());
-        let (mut reporter, mut moves) = (Reporter::new(&options, None), 0_u64);
-        let (mut stack, mut on_line): (Vec<Frame>, _) =
-            (vec![(root.clone(), 0, 0)], FxHashMap::from_iter([(root.clone(), 0)]));
-        while let Some((sum, index, option)) = stack.last_mut() {
-            if moves.is_multiple_of(MOVES_PER_LOOK) {
-                reporter.report(self.is_lost.len() as u64)?;
+impl<G: Game<Position: Clone + Eq + Hash>> Positions<G> {
+    fn numbers(&mut self, parts: &[G::Position], budget: &mut Budget) -> Result<Sum> {
+        let number = |position: &G::Position| {
+            if let Some(&number) = self.numbers.get(position) {
+                return Ok(number);
             }
-            moves += 1;
-            let is_lost = match sum.get(*index) {
-                None => !sum.is_empty(),
-                Some(&number) => {
-                    let options = self.options(number)?;
-                    let Some(parts) = options.get(*option) else {
-                        (*index, *option) = (sum.partition_point(|&other| other <= number), 0);
-                        continue;
-                    };
-                    let after = self.tidied([&sum[..*index], parts, &sum[*index + 1..]].concat())?;
-                    match self.is_lost.get(&after) {
-                        Some(true) => false,
-                        Some(false) => {
-                            *option += 1;
-                            continue;
-                        }
-                        None => {
-                            self.count(
-                                self.is_lost.len() + stack.len(),
-                                ENTRY_BYTES + 2 * size_of_val(&*after),
-                            )?;
-                            if let Some(place) = on_line.insert(after.clone(), stack.len()) {
-                                return Err(Error::Cycle { moves: (stack.len() - place) as u64 });
-                            }
-                            stack.push((after, 0, 0));
-                            continue;
-                        }
-                    }
-                }
-            };
-            on_line.remove(sum);
-            self.is_lost.extend(stack.pop().map(|(sum, ..)| (sum, is_lost)));
+            let too_many = |_| Error::limit("the number of positions in a misère search", u32::MAX.into());
+            let number = self.listed.len().try_into().map_err(too_many)?;
+            budget
+                .reserve_entry(&mut self.numbers)
+                .and_then(|()| budget.reserve_more(&mut self.listed, 1))?;
+            self.listed.push((position.clone(), None));
+            self.numbers.insert(position.clone(), number);
+            Ok(number)
+        };
+        parts.iter().map(number).collect()
+    }
+
+    fn options(&mut self, number: u32, budget: &mut Budget) -> Result<&[Sum]> {
+        if let (position, None) = &self.listed[number as usize] {
+            let (mut moves, mut outcome) = (Vec::new(), Ok(()));
+            each_move(&self.game, position, |parts| {
+                moves.push(parts.to_vec());
+                outcome = budget.admit(u128::from(budget.used()) + (3 * ENTRY_BYTES * moves.len()) as u128);
+                outcome.is_ok()
+            })?;
+            outcome?;
+            let (mut options, mut seen) = (Vec::new(), FxHashSet::default());
+            for parts in moves {
+                let option = self.numbers(&parts, budget)?;
+                let mut sorted = option.clone();
+                sorted.sort_unstable();
+                budget.charge((ENTRY_BYTES + size_of_val(&*option)) as u128)?;
+                options.extend(seen.insert(sorted).then_some(option));
+            }
+            self.listed[number as usize].1 = Some(options);
         }
-        Ok(self.is_lost[&root])
+        Ok(self.known_options(number))
+    }
+
+    fn known_options(&self, number: u32) -> &[Sum] {
+        self.listed[number as usize].1.as_deref().expect("its moves were listed")
+    }
+
+    /// The sum as the search holds it.
+    fn tidied(&mut self, mut numbers: Vec<u32>, budget: &mut Budget) -> Result<Sum> {
+        numbers.iter().try_for_each(|&number| self.options(number, budget).map(drop))?;
+        numbers.retain(|&number| !self.known_options(number).is_empty());
+        numbers.sort_unstable();
+        Ok(numbers.into())
+    }
+}
+
+impl<G: Game<Position: Clone + Eq + Hash>> Rules<Sum> for RefCell<&mut Positions<G>> {
+    /// A sum without a move is won, so it gets one move, to a lost position.
+    fn list(&self, sum: &Sum, listing: &mut Listing<'_, '_, Sum>) {
+        let mut positions = self.borrow_mut();
+        listing.attempt(|budget| budget.charge((ENTRY_BYTES + size_of_val(&**sum)) as u128));
+        if sum.is_empty() {
+            listing.end(0);
+        }
+        for (index, &number) in
+            sum.iter().enumerate().filter(|&(index, number)| sum.get(index + 1) != Some(number))
+        {
+            for option in 0..positions.known_options(number).len() {
+                let after =
+                    [&sum[..index], &positions.known_options(number)[option], &sum[index + 1..]].concat();
+                let Some(after) = listing.attempt(|budget| positions.tidied(after, budget)) else { return };
+                listing.part(after, 0);
+                listing.end(0);
+                if listing.has_enough() {
+                    return;
+                }
+            }
+        }
+    }
+
+    /// The number of moves.
+    fn difficulty(&self, sum: &Sum) -> f32 {
+        sum.iter().map(|&number| self.borrow().known_options(number).len() as f32).sum()
     }
 }

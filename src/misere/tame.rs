@@ -4,12 +4,12 @@
 
 use num_bigint::BigUint;
 
-use super::outcome::Outcome;
 use crate::error::Result;
 use crate::game::{Game, Heap};
 use crate::number::nimber::Nimber;
 use crate::play::{Move, Player, Quota};
 use crate::run::options::Options;
+use crate::search::outcome::Outcome;
 use crate::spec::Spec;
 
 pub(super) fn applies(spec: &Spec) -> bool {

@@ -63,14 +63,6 @@ impl MexSet {
         self.0.len()
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.0.count_ones()
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = u64> {
-        self.0.iter_ones().map(|value| value as u64)
-    }
-
     /// The room is a power of two, so it is seldom made again.
     pub(crate) fn make_room(&mut self, room: usize) {
         if room > self.room() {

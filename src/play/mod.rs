@@ -1,6 +1,7 @@
 //! Values of sums, and moves in them.
 
 mod any_heap;
+pub(crate) mod cycle;
 mod heaps;
 mod listing;
 mod positions;
@@ -14,7 +15,7 @@ pub use any_heap::AnyHeap;
 pub(crate) use any_heap::{narrowed, widened};
 pub(crate) use heaps::Player;
 pub(crate) use listing::stored_options;
-pub(crate) use positions::position_options;
+pub(crate) use positions::{position_moves, position_options};
 pub(crate) use quota::Quota;
 pub use sum::Move;
 pub(crate) use sum::moves_to_value;

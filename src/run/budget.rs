@@ -1,5 +1,8 @@
 //! Memory accounting. Whatever grows with the input is reserved here, so running out is an error.
 
+use std::collections::HashMap;
+use std::hash::{BuildHasher, Hash};
+
 use super::memory::free_memory;
 use crate::error::{Error, Result};
 
@@ -23,7 +26,7 @@ impl Budget {
     }
 
     /// `None` while there is no limit, and too little is used to look for one.
-    pub(super) fn left(&self) -> Option<u64> {
+    pub(crate) fn left(&self) -> Option<u64> {
         self.limit.map(|limit| limit.saturating_sub(self.used))
     }
 
@@ -45,6 +48,11 @@ impl Budget {
         self.admit(u128::from(self.used) + bytes)?;
         self.used += bytes as u64;
         Ok(())
+    }
+
+    /// Accounts for a little memory that is allocated already.
+    pub(crate) fn count(&mut self, bytes: usize) {
+        self.used += bytes as u64;
     }
 
     pub(crate) fn release(&mut self, bytes: usize) {
@@ -72,6 +80,27 @@ impl Budget {
             return Ok(());
         }
         self.reserve(items, items.len().saturating_add(more.max(items.len() / 4).max(16)))
+    }
+
+    /// A hash table's size: its buckets, which are at most seven eighths full, and a control byte for each.
+    pub(crate) fn bytes_of<K, V, S>(table: &HashMap<K, V, S>) -> u64 {
+        table.capacity() as u64 * 8 / 7 * (size_of::<(K, V)>() as u64 + 1)
+    }
+
+    /// Makes room for one more entry. While a table doubles, the old one is held too.
+    #[inline]
+    pub(crate) fn reserve_entry<K: Eq + Hash, V, S: BuildHasher>(
+        &mut self,
+        table: &mut HashMap<K, V, S>,
+    ) -> Result<()> {
+        if table.len() < table.capacity() {
+            return Ok(());
+        }
+        let old = Self::bytes_of(table);
+        self.charge(2 * u128::from(old))?;
+        table.try_reserve(1).map_err(|_| Error::OutOfMemory { needed: self.used.into(), limit: None })?;
+        self.used = (self.used + Self::bytes_of(table)).saturating_sub(3 * old);
+        Ok(())
     }
 
     /// Lengthens `items` to at least `len`.

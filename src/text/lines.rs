@@ -37,7 +37,7 @@ pub(crate) fn decoded<R: Read>(reader: R) -> impl Read + use<R> {
 }
 
 /// The line without its comment and its padding.
-pub(super) fn content(line: &str) -> &str {
+pub(crate) fn content(line: &str) -> &str {
     // A page's table, saved as text, has a bar at each edge.
     let is_padding = |symbol: char| symbol.is_whitespace() || "|\u{FEFF}\u{200B}\u{1A}".contains(symbol);
     let is_comment = |&(start, _): &(usize, &str)| {
@@ -78,8 +78,8 @@ impl<R: Read> Lines<R> {
 
     /// The content of the next line that has any.
     pub(crate) fn next_line(&mut self) -> Result<Option<String>> {
-        while let Some(line) = self.raw_line()? {
-            match content(&String::from_utf8_lossy(&line)) {
+        while let Some(line) = self.next_raw_line()? {
+            match content(&line) {
                 "" => {}
                 content => return Ok(Some(content.to_owned())),
             }
@@ -87,7 +87,15 @@ impl<R: Read> Lines<R> {
         Ok(None)
     }
 
-    fn raw_line(&mut self) -> Result<Option<Vec<u8>>> {
+    /// The next line as it stands.
+    pub(crate) fn next_raw_line(&mut self) -> Result<Option<String>> {
+        Ok(self.next_bytes()?.map(|line| {
+            String::from_utf8(line)
+                .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+        }))
+    }
+
+    fn next_bytes(&mut self) -> Result<Option<Vec<u8>>> {
         self.number += 1;
         let (mut line, mut budget) = (Vec::new(), Budget::default());
         loop {

@@ -3,6 +3,7 @@
 
 mod certificates;
 mod faults;
+mod graphs;
 mod long_runs;
 mod manual;
 mod output;

@@ -8,6 +8,7 @@ mod classics;
 mod cousins;
 mod faults;
 mod files;
+mod graphs;
 mod grids;
 mod layers;
 mod maps;

@@ -73,9 +73,8 @@ impl From<Error> for Failure {
             Error::TooFewZeros { .. } => {
                 Self::run(error).and("Give --to in place of --terms to list them, or to look further.")
             }
-            Error::BeyondQuotient { .. } => {
-                Self::run(error).and("A larger --to, --max-row or --max-nodes may take it further.")
-            }
+            Error::BeyondQuotient { .. } => Self::run(error)
+                .and("A larger --to, --max-row, --max-nodes or --memory-limit may take it further."),
             _ => Self::run(error),
         }
     }

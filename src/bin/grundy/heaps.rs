@@ -20,6 +20,12 @@ pub type Table = GrundyTable<Ruleset>;
 pub struct Subject {
     /// The game: 0.137, sub:2,5,7, sub:squares, Kayles, …
     pub rule: String,
+    #[command(flatten)]
+    pub saving: Saving,
+}
+
+#[derive(Args)]
+pub struct Saving {
     /// Resume from this file if it exists, and save the run to it
     #[arg(long, value_name = "FILE", help_heading = "Resources")]
     pub checkpoint: Option<PathBuf>,
@@ -31,12 +37,12 @@ pub struct Subject {
 
 impl Subject {
     pub fn has_checkpoint(&self) -> bool {
-        self.checkpoint.is_some()
+        self.saving.checkpoint.is_some()
     }
 
     /// Opens the output, unless that would replace one of the run's own files.
     pub fn output(&self, path: Option<&Path>) -> Outcome<Output> {
-        target::spare(path, self.checkpoint.as_deref(), "the checkpoint")?;
+        target::spare(path, self.saving.checkpoint.as_deref(), "the checkpoint")?;
         target::spare(path, Ruleset::file_in(&self.rule), "the set")?;
         Output::open(path)
     }

@@ -1,7 +1,7 @@
 //! The progress bar, which appears on a terminal once a run has taken a second.
 
 use std::io::{IsTerminal, stderr};
-use std::sync::OnceLock;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use grundy::Progress;
@@ -12,17 +12,18 @@ const DELAY: Duration = Duration::from_secs(1);
 pub struct Bar {
     is_wanted: bool,
     unit: &'static str,
-    shown: OnceLock<ProgressBar>,
+    shown: Mutex<Option<ProgressBar>>,
 }
 
 impl Bar {
     pub fn new(is_wanted: bool, unit: &'static str) -> Self {
-        Self { is_wanted: is_wanted && stderr().is_terminal(), unit, shown: OnceLock::new() }
+        Self { is_wanted: is_wanted && stderr().is_terminal(), unit, shown: Mutex::new(None) }
     }
 
     pub fn update(&self, progress: Progress) {
         if self.is_wanted && progress.elapsed >= DELAY {
-            self.shown.get_or_init(|| self.start(progress)).set_position(progress.done);
+            let mut shown = self.shown.lock().unwrap_or_else(PoisonError::into_inner);
+            shown.get_or_insert_with(|| self.start(progress)).set_position(progress.done);
         }
     }
 
@@ -43,7 +44,12 @@ impl Bar {
         bar
     }
 
+    /// The next update that is late enough shows it again.
     pub fn clear(&self) {
-        self.shown.get().inspect(|bar| bar.finish_and_clear());
+        self.shown
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take()
+            .inspect(|bar| bar.finish_and_clear());
     }
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::fmt::Display;
 use std::num::NonZero;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::Arc;
 
 use clap::Args;
@@ -47,6 +48,11 @@ impl Run {
 
     /// Runs `work` under the settings, with signals listened for and a progress bar that counts `unit`, if one is given.
     pub fn with_options<T>(&self, unit: Option<&'static str>, work: impl FnOnce(&Options) -> T) -> T {
+        self.with_bar(unit, |options, _| work(options))
+    }
+
+    /// The same, for work that must clear the bar before it prints.
+    pub fn with_bar<T>(&self, unit: Option<&'static str>, work: impl FnOnce(&Options, &Bar) -> T) -> T {
         let bar = Arc::new(Bar::new(!self.0.quiet && unit.is_some(), unit.unwrap_or("")));
         let threads = self.0.threads.map_or(0, |threads| threads.get().try_into().unwrap_or(usize::MAX));
         let mut options = Options::new().threads(threads).on_progress({
@@ -60,7 +66,7 @@ impl Run {
         if let Some(bytes) = self.0.memory_limit {
             options = options.memory_limit(bytes);
         }
-        let outcome = work(&options);
+        let outcome = work(&options, &bar);
         bar.clear();
         outcome
     }
@@ -94,19 +100,23 @@ impl Run {
         self.1.take()
     }
 
+    pub fn note_lock(&self, checkpoint: &Path, is_locked: bool) {
+        if !is_locked {
+            self.note(format_args!(
+                "warning: {} is not locked, as its file system has no locks; give it to one run only",
+                checkpoint.display()
+            ));
+        }
+    }
+
     /// The subject's table, from its checkpoint if it has one.
     fn open(&self, subject: &Subject) -> Outcome<Table> {
         let game = self.game(subject)?;
-        let Some(path) = &subject.checkpoint else { return Ok(Table::empty(game)) };
+        let Some(path) = &subject.saving.checkpoint else { return Ok(Table::empty(game)) };
         let table = self.with_options(Some("heaps"), |options| {
-            Table::resume(game, path, subject.checkpoint_every, options)
+            Table::resume(game, path, subject.saving.checkpoint_every, options)
         })?;
-        if !table.has_locked_checkpoint() {
-            self.note(format_args!(
-                "warning: {} is not locked, as its file system has no locks; give it to one run only",
-                path.display()
-            ));
-        }
+        self.note_lock(path, table.has_locked_checkpoint());
         if !table.is_empty() {
             self.note(format_args!("resuming with {} heaps", table.len()));
         }
@@ -123,7 +133,7 @@ impl Run {
         let grow = || self.with_options(Some("heaps"), |options| work(table, options));
         let outcome = signals::shielded(subject.has_checkpoint(), grow);
         signals::note_done(table.len());
-        outcome.map_err(|error| match (error, &subject.checkpoint) {
+        outcome.map_err(|error| match (error, &subject.saving.checkpoint) {
             (Error::Cancelled { .. }, Some(path)) => Failure::interrupted(format!(
                 "after {} heaps, which are saved in {}",
                 table.len(),

@@ -19,3 +19,14 @@ pub(crate) use translate::Translation;
 pub(crate) fn vectorized<T>(level: Level, work: impl FnOnce() -> T) -> T {
     dispatch!(level, _ => work())
 }
+
+/// The same for work on bits, such as counting them. Only AVX2 brings instructions for that, so the work is compiled just twice.
+#[inline(always)]
+pub(crate) fn with_bit_instructions<T>(level: Level, work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = level.as_avx2() {
+        return fearless_simd::Simd::vectorize(avx2, work);
+    }
+    let _ = level;
+    work()
+}

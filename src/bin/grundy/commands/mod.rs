@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod games;
+mod graph;
 mod info;
 mod misere;
 mod moves;
@@ -51,6 +52,9 @@ pub enum Command {
     /// Play so that the last move loses: genus, quotient, move
     #[command(after_help = "Example:\n  grundy misere move Kayles 25 1e18")]
     Misere(misere::Arguments),
+    /// Solve Node-Kayles, Arc-Kayles, Cram or a poset game on graphs
+    #[command(after_help = "Example:\n  grundy graph node-kayles grid:3x12 petersen:11,2 --moves")]
+    Graph(graph::Arguments),
     /// Describe a game: its moves, names, standard form and theorems
     #[command(after_help = "Example:\n  grundy info 0.07")]
     Info(info::Arguments),
@@ -75,6 +79,7 @@ impl Command {
             Self::Sweep(arguments) => arguments.run(run),
             Self::Plot(arguments) => arguments.run(run),
             Self::Misere(arguments) => arguments.run(run),
+            Self::Graph(arguments) => arguments.run(run),
             Self::Info(arguments) => arguments.run(run),
             Self::Games(arguments) => arguments.run(),
             Self::Completions(arguments) => arguments.run(),

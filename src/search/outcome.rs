@@ -1,6 +1,8 @@
 //! Who wins.
 
-/// Who wins a position under misère play. It prints as `P` or `N`.
+use crate::number::nimber::Nimber;
+
+/// Who wins a position. It prints as `P` or `N`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[display("{}", if *self == Self::Previous { "P" } else { "N" })]
@@ -8,13 +10,20 @@ pub enum Outcome {
     /// The player to move loses.
     #[cfg_attr(feature = "serde", serde(rename = "P"))]
     Previous,
-    /// The player to move wins, perhaps by having no move.
+    /// The player to move wins. Under misère play, that may be by having no move.
     #[cfg_attr(feature = "serde", serde(rename = "N"))]
     Next,
 }
 
 impl Outcome {
-    pub(super) fn of(is_lost: bool) -> Self {
+    pub(crate) fn of(is_lost: bool) -> Self {
         if is_lost { Self::Previous } else { Self::Next }
+    }
+}
+
+/// Under normal play.
+impl From<Nimber> for Outcome {
+    fn from(value: Nimber) -> Self {
+        Self::of(value == Nimber::ZERO)
     }
 }
