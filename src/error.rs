@@ -64,16 +64,16 @@ pub enum Error {
         /// The heap that it leaves.
         part: u64,
     },
-    /// A grid's game has a move to a pair that is outside the grid, or not before the one that it started from.
+    /// A grid's game has a move to a tuple that is outside the grid, or not before the one that it started from.
     #[error(
-        "a move from {from:?} leaves {to:?}, but every move must stay in the grid, and go to an earlier row or to the left"
+        "a move from {from:?} leaves {to:?}, but every move must stay in the grid, and the first heap that it changes must shrink"
     )]
     #[non_exhaustive]
     MoveLeavesGrid {
-        /// The pair that the move starts from.
-        from: [u64; 2],
-        /// The pair that it leaves.
-        to: [u64; 2],
+        /// The tuple that the move starts from.
+        from: Vec<u64>,
+        /// The tuple that it leaves.
+        to: Vec<u64>,
     },
     /// A map's game can return to a position, so that play need not end.
     #[error("the game has a cycle of {moves} move(s), so its positions have no Sprague–Grundy value")]

@@ -7,7 +7,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::number::nimber::Nimber;
-use crate::spec::{Lines, Spec};
+use crate::spec::Spec;
+use crate::spec::cone::Cone;
 
 /// The rules of an impartial game under normal play: who cannot move loses.
 ///
@@ -47,9 +48,9 @@ pub trait Game {
         None
     }
 
-    /// The same for rays and steps.
+    /// The same for a game on tuples.
     #[doc(hidden)]
-    fn lines(&self, _: Seal) -> Option<&Lines> {
+    fn cones(&self, _: Seal) -> Option<&[Cone]> {
         None
     }
 }
@@ -77,8 +78,8 @@ macro_rules! forward_game {
                 (**self).built_in(seal)
             }
 
-            fn lines(&self, seal: Seal) -> Option<&Lines> {
-                (**self).lines(seal)
+            fn cones(&self, seal: Seal) -> Option<&[Cone]> {
+                (**self).cones(seal)
             }
         }
     )*};
@@ -238,6 +239,9 @@ where
 
     #[inline]
     fn moves(&self, from: &P, moves: &mut impl Moves<P>) {
-        (self.moves)(from.clone()).into_iter().for_each(|parts| moves.to_sum(parts.as_ref()));
+        (self.moves)(from.clone()).into_iter().any(|parts| {
+            moves.to_sum(parts.as_ref());
+            moves.has_enough()
+        });
     }
 }

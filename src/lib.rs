@@ -16,7 +16,7 @@
 //! |---|---|
 //! | Name a game | [`Ruleset`], or [`Octal`], [`TakeAndBreak`], [`Subtraction`], [`AllBut`], [`Nondivisor`], [`Nontotient`] |
 //! | Define your own | [`Game`], [`from_fn`], [`SubtractionSequence`], [`variants`] |
-//! | Compute values | [`GrundyTable`] for heaps, [`grid::GrundyGrid`] for pairs, [`GrundyMap`] for any positions, [`Zeros`] for the losing heaps alone |
+//! | Compute values | [`GrundyTable`] for heaps, [`grid`] for several heaps, [`GrundyMap`] for any positions, [`Zeros`] for the losing heaps alone |
 //! | Solve one board or graph | [`graph`] for Node-Kayles, Arc-Kayles, Cram and poset games, [`search`] for any game |
 //! | Find a period | [`ProvedPeriod::find`], [`GrundyTable::search_period`], [`ObservedPeriod::find`] |
 //! | Answer for a huge heap | [`ProvedPeriod`], [`GrundyTable::reach`] |
@@ -91,9 +91,11 @@ mod manual {
     struct Tutorial;
     #[doc = include_str!("../docs/own-games.md")]
     struct OwnGames;
+    #[doc = include_str!("../docs/heaps.md")]
+    struct Heaps;
     #[doc = include_str!("../docs/graphs.md")]
-struct Graphs;
-#[doc = include_str!("../docs/periods.md")]
+    struct Graphs;
+    #[doc = include_str!("../docs/periods.md")]
     struct Periods;
     #[doc = include_str!("../docs/misere.md")]
     struct Misere;

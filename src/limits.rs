@@ -34,6 +34,17 @@ pub(crate) const MISERE_LEVELS: usize = 500;
 pub(crate) const FORM_SUMS: usize = 1 << 23;
 /// Vertices in a graph.
 pub(crate) const GRAPH_VERTICES: usize = 1 << 10;
+/// Heaps in a tuple. NumPy takes no more axes before its version 2.
+pub(crate) const AXES: usize = 32;
+/// Steps, rays and cones in a game, and generators in a cone.
+pub(crate) const CONES: usize = 100_000;
+pub(crate) const GENERATORS: usize = 64;
+/// Cells of a grid, with those beyond its size that moves reach. As bits they take some hours.
+pub(crate) const GRID_CELLS: u64 = if usize::BITS < 64 { usize::MAX as u64 / 4 } else { 100_000_000_000_000 };
+/// Symmetries of a grid, besides those that swap two heaps.
+pub(crate) const HEAP_ORDERS: usize = 100_000;
+/// The states of a heap, and the moves among them.
+pub(crate) const STATES: usize = 1_000_000;
 /// Bytes in a certificate.
 #[cfg(feature = "serde")]
 pub(crate) const CERTIFICATE_BYTES: u64 = 64 << 20;

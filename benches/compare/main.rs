@@ -6,6 +6,7 @@
 mod baselines;
 mod boards;
 mod programs;
+mod tuples;
 
 use std::env;
 use std::error::Error;
@@ -56,7 +57,7 @@ const ROW_TIME: Duration = Duration::from_secs(15);
 fn main() -> Outcome<()> {
     let chosen: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let wanted = |part: &str| chosen.is_empty() || chosen.iter().any(|word| word == part);
-    if ["octal", "squares", "zeros", "generic", "large", "own", "boards"].into_iter().any(wanted) {
+    if ["octal", "squares", "zeros", "generic", "large", "own", "boards", "tuples"].into_iter().any(wanted) {
         println!(
             "| Work | Baseline, s | One thread, s | Ratio | Two threads, s | Ratio |\n|---|---|---|---|---|---|"
         );
@@ -98,6 +99,9 @@ fn main() -> Outcome<()> {
     }
     if wanted("boards") {
         boards::compare()?;
+    }
+    if wanted("tuples") {
+        tuples::compare()?;
     }
     if wanted("long") {
         println!("\n| Work | One thread, s | Two threads, s |\n|---|---|---|");

@@ -6,17 +6,19 @@ import operator
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, SupportsIndex, TypeAlias
 
 from . import _native
 
-Rule: TypeAlias = str | Callable[[int], Iterable[Any]]
+Rule: TypeAlias = str | Collection[SupportsIndex] | Callable[[int], Iterable[Any]]
+Game: TypeAlias = str | Callable[[int], Iterable[Any]]
 Heaps: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
 File: TypeAlias = str | os.PathLike[str]
 
 # Past this, it would take long even to find that a heap has too many digits.
 _HEAP_BITS = 700_000
+_MOST_MEMBERS = 1_000_000
 
 
 def _natural(number: object, name: str) -> int:
@@ -56,12 +58,18 @@ def heaps(position: object) -> list[int]:
 
 
 def spelling(rule: object) -> str:
+    """A string as it is, and a collection of numbers as their subtraction set."""
+    if isinstance(rule, Collection) and not isinstance(rule, str | bytes | Mapping):
+        if len(rule) > _MOST_MEMBERS:
+            raise ValueError(f"a subtraction set is over the limit of {_MOST_MEMBERS} members")
+        members = [count(member, "a member of a subtraction set", 1) for member in rule]
+        return "sub:" + ",".join(map(str, members))
     if not isinstance(rule, str):
         raise TypeError(f'a rule must be a string such as "0.137", not {type(rule).__name__}')
     return rule
 
 
-def game(rule: Rule) -> Rule:
+def game(rule: Rule) -> Game:
     """A function as it is, and a spelling in its canonical form."""
     return rule if callable(rule) else _native.resolve(spelling(rule))
 

@@ -1,121 +1,128 @@
-"""Games on pairs of numbers."""
+"""Games on several heaps: values, outcomes and remoteness."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _native
-from ._arguments import count, function, name
-from ._play import MoveFields, Winner
-from ._run import DEFAULT, Options, Run
-from ._values import typed
+from ._arguments import count
+from ._play import Move, first
+from ._rules import Cones, Moves, Numbers, Rule, Tuple, amounts, heaps_of
+from ._run import DEFAULT, Options
+from ._tuples import Numeric, ObservedPeriod, Position, Tuples
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-Pair: TypeAlias = tuple[int, int]
-Pairs: TypeAlias = tuple[SupportsIndex, SupportsIndex] | list[Any]
 
+class Grid(Numeric):
+    """The values of all tuples within a shape. A tuple is a position, and a list is a sum.
 
-def _pair(numbers: object, what: str) -> Pair:
-    if not isinstance(numbers, Sequence | np.ndarray) or len(numbers) != 2:
-        raise TypeError(f"{what} must be a tuple of two integers, not {numbers!r:.60}")
-    return count(numbers[0], f"a number of {what}"), count(numbers[1], f"a number of {what}")
-
-
-def _pairs(position: Pairs) -> list[Pair]:
-    if isinstance(position, list):
-        return [_pair(part, "each part of a sum") for part in position]
-    return [_pair(position, "a position")]
-
-
-@dataclass(frozen=True)
-class ObservedPeriod:
-    """G(n + period) = G(n) + saltus holds from the preperiod to the end of a row. It may fail beyond."""
-
-    preperiod: int
-    period: int
-    saltus: int
-
-
-class Grid(Winner[Pairs, Pair]):
-    """The values of all pairs (row, column) within a shape. A tuple is a pair, and a list is a sum.
-
-    A ray takes any multiple of its two amounts, and a step takes them once. Or else `rule` gives a pair's
-    options, which must lie in earlier rows or to the left.
+    rule: A family from `Rules`, or a function from a tuple to its options, which must be earlier in the grid.
+    rays, steps: A step takes its amounts once, and a ray any multiple of them. A negative amount is added.
+    cones: Each is a base and a list of generators. It takes the base and any multiples of the generators.
+    symmetric: Whether to add those moves with the heaps in every other order.
 
     >>> wythoff = Grid((100, 100), rays=[(1, 0), (0, 1), (1, 1)])
-    >>> wythoff[3, 5], wythoff.winning_move((4, 5)).to
-    (0, ((3, 5),))
+    >>> wythoff[3, 5], wythoff[1, :4], wythoff.winning_move((4, 5)).to
+    (0, array([1, 2, 0, 4]), ((3, 5),))
+    """
+
+    _measure = "values"
+
+    def value(self, position: Position) -> int:
+        """The value of a tuple, or of the sum of a list of them."""
+        return self._solver.value(self._sum(position))
+
+    def observed_row_period(self, row: SupportsIndex) -> ObservedPeriod | None:
+        """For pairs, the least period with a saltus that a row shows, if there is one."""
+        found = self.observed_period(1, (count(row, "row"), 0))
+        return found if found and found.saltus else None
+
+    def _sum(self, position: Position) -> list[Tuple]:
+        if isinstance(position, list):
+            return [heaps_of(part, "each part of a sum") for part in position]
+        return [heaps_of(position, "a position")]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_rays" in state:
+            # The first format of pickles.
+            rays, steps = ([amounts(move, "a move") for move in state[key]] for key in ("_rays", "_steps"))
+            state = {"_shape": state["_shape"], "_rules": Moves(state["_game"], rays, steps)}
+        vars(self).update(state)
+
+
+class Outcomes(Tuples):
+    """Who wins each tuple within a shape, by the rules of a `Grid`. An entry is True if the mover loses.
+
+    With moves as data it keeps only the losing tuples, so the shape may have 10**10 cells and more.
+
+    misere: Whether the player who cannot move wins.
+
+    >>> wythoff = Outcomes((100, 100, 100), rays=[(1, 0, 0), (1, 1, 0), (1, 1, 1)], symmetric=True)
+    >>> wythoff.zeros(distinct=True)[:4], wythoff.outcome((3, 5, 7))
+    ([(0, 0, 0), (0, 1, 2), (0, 3, 5), (0, 4, 7)], 'N')
     """
 
     def __init__(
         self,
-        shape: Sequence[SupportsIndex],
-        rule: Callable[[Pair], Iterable[Any]] | None = None,
+        shape: Numbers,
+        rule: Rule = None,
         *,
-        rays: Iterable[Sequence[SupportsIndex]] = (),
-        steps: Iterable[Sequence[SupportsIndex]] = (),
+        rays: Iterable[Numbers] = (),
+        steps: Iterable[Numbers] = (),
+        cones: Cones = (),
+        symmetric: bool = False,
+        misere: bool = False,
         **options: Unpack[Options],
     ) -> None:
-        self._shape, self._game = _pair(shape, "the shape"), None if rule is None else function(rule)
-        self._rays, self._steps = (
-            [_pair(ray, "a ray") for ray in rays],
-            [_pair(step, "a step") for step in steps],
-        )
-        if (rule is None) != bool(self._rays or self._steps):
-            raise TypeError("give either a rule, or rays and steps")
-        with Run("cells", **options) as run:
-            vars(self)["_solver"] = self._solve(run)
+        self._measure = "misere" if misere else "outcomes"
+        super().__init__(shape, rule, rays=rays, steps=steps, cones=cones, symmetric=symmetric, **options)
 
-    @property
-    def shape(self) -> Pair:
-        """The numbers of rows and of columns."""
-        return self._shape
+    def outcome(self, position: Position) -> Literal["P", "N"]:
+        """Who wins a tuple: "N" for the player to move, or else "P"."""
+        return "P" if self[self._sum(position)[0]] else "N"
 
-    def values(self, dtype: DTypeLike = np.int64) -> NDArray[Any]:
-        """A copy of all the values, in two dimensions."""
-        return self.__array__(dtype)
+    def _entries(self, places: list[range] | None, dtype: DTypeLike | None) -> NDArray[Any]:
+        return super()._entries(places, np.uint8).view(np.bool_).astype(dtype or np.bool_, copy=False)
 
-    def zeros(self) -> list[Pair]:
-        """The pairs of value 0, which the player to move loses, row by row."""
-        return self._solver.zeros(DEFAULT)
 
-    def observed_row_period(self, row: SupportsIndex) -> ObservedPeriod | None:
-        """The least period with a saltus that a row shows, if there is one."""
-        if (index := count(row, "row")) >= self.shape[0]:
-            raise ValueError(f"the grid has {self.shape[0]} rows")
-        found = self._solver.row_period(index)
-        return ObservedPeriod(*found) if found else None
+class Remoteness(Numeric):
+    """For each tuple, how many moves the game lasts if the winner hurries and the loser delays.
 
-    def value(self, position: Pairs) -> int:
-        """The value of a pair, or of the sum of a list of them."""
-        return self._solver.value(_pairs(position))
+    It takes the rules that a `Grid` takes. An entry is even just if the player to move loses.
 
-    def _moves(self, position: Pairs, every: bool) -> list[MoveFields[Pair]]:
-        return self._solver.moves(_pairs(position), every, DEFAULT)
+    >>> wythoff = Remoteness((10, 10), rays=[(1, 0), (0, 1), (1, 1)])
+    >>> wythoff[3, 6], wythoff.best_move((3, 6)).to
+    (5, ((3, 5),))
+    """
 
-    def _solve(self, run: Run) -> _native.Grid:
-        return _native.Grid(self._shape, self._game, self._rays, self._steps, run)
+    _measure = "remoteness"
 
-    @cached_property
-    def _solver(self) -> _native.Grid:
-        return self._solve(DEFAULT)
+    def best_move(self, position: Position) -> Move[Tuple] | None:
+        """The move that wins soonest, or else loses latest. None if there is no move."""
+        return first(self._solver.moves(self._sum(position), "best", DEFAULT))
 
-    def __getitem__(self, pair: tuple[SupportsIndex, SupportsIndex]) -> int:
-        return self._solver.value([_pair(pair, "an index")])
 
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        if copy is False:
-            raise ValueError("the values of a grid can only be copied")
-        return typed(lambda integer: self._solver.values(integer, DEFAULT), dtype).reshape(self.shape)
+def remoteness(
+    shape: Numbers,
+    rule: Rule = None,
+    *,
+    rays: Iterable[Numbers] = (),
+    steps: Iterable[Numbers] = (),
+    cones: Cones = (),
+    symmetric: bool = False,
+    dtype: DTypeLike = np.int64,
+    **options: Unpack[Options],
+) -> NDArray[Any]:
+    """The entries of a `Remoteness`, as an array.
 
-    def __repr__(self) -> str:
-        moves = name(self._game) if self._game else f"rays={self._rays}, steps={self._steps}"
-        return f"Grid({self.shape}, {moves})"
+    >>> remoteness((2, 3), rays=[(1, 0), (0, 1)])
+    array([[0, 1, 1],
+           [1, 2, 3]])
+    """
+    found = Remoteness(shape, rule, rays=rays, steps=steps, cones=cones, symmetric=symmetric, **options)
+    return found.values(dtype)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._arguments import function, name
-from ._play import MoveFields, Position, Winner
+from ._play import Move, MoveFields, Position, Winner, first, parts
 from ._run import Options, Run
 
 if TYPE_CHECKING:
@@ -34,7 +34,20 @@ class Map(Winner[Position | list[Position], Position]):
     def value(self, position: Position | list[Position]) -> int:
         """The value of a position, or of the sum of a list of them."""
         with self._run:
-            return self._solver.value(position if isinstance(position, list) else [position])
+            return self._solver.value(parts(position))
+
+    def remoteness(self, position: Position | list[Position]) -> int:
+        """How many moves a position or a sum lasts if the winner hurries and the loser delays.
+
+        It does not follow from the parts, so this visits every sum that can follow.
+        """
+        with self._run:
+            return self._solver.remoteness(parts(position))
+
+    def best_move(self, position: Position | list[Position]) -> Move[Position] | None:
+        """The move that wins soonest, or else loses latest. None if there is no move."""
+        with self._run:
+            return first(self._solver.best_move(parts(position)))
 
     def items(self) -> list[tuple[Position, int]]:
         """Each position that has been computed, with its value, in no particular order."""
@@ -42,7 +55,7 @@ class Map(Winner[Position | list[Position], Position]):
 
     def _moves(self, position: Position | list[Position], every: bool) -> list[MoveFields[Position]]:
         with self._run:
-            return self._solver.moves(position if isinstance(position, list) else [position], every)
+            return self._solver.moves(parts(position), every)
 
     def __len__(self) -> int:
         return len(self._solver)

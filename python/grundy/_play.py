@@ -21,7 +21,7 @@ class Move(Generic[Position]):
     """A move in one component of a sum.
 
     index: Which component moves, counted from 0.
-    heap: That heap, pair or position.
+    heap: That heap, tuple or position.
     to: What stands in its place; empty if nothing does.
     to_value: For a move into a seed, the value that it leaves. Otherwise 0.
     """
@@ -49,13 +49,22 @@ def listed(moves: list[MoveFields[Position]]) -> list[Move[Position]]:
     return [Move(index, heap, tuple(to), value) for index, heap, to, value in moves]
 
 
+def first(moves: list[MoveFields[Position]]) -> Move[Position] | None:
+    return next(iter(listed(moves)), None)
+
+
+def parts(position: Position | list[Position]) -> list[Position]:
+    """Where a tuple is a position, only a list is a sum."""
+    return position if isinstance(position, list) else [position]
+
+
 class Winner(ABC, Generic[Sum, Position]):
     @abstractmethod
     def _moves(self, position: Sum, every: bool) -> list[MoveFields[Position]]: ...
 
     def winning_move(self, position: Sum) -> Move[Position] | None:
         """A move that wins the position, or the sum of a list of them, if there is one."""
-        return next(iter(listed(self._moves(position, False))), None)
+        return first(self._moves(position, False))
 
     def winning_moves(self, position: Sum) -> list[Move[Position]]:
         """Every such move. Over a million are a ValueError."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._arguments import File, function, name
-from ._play import MoveFields, Position, Winner
+from ._play import MoveFields, Position, Winner, parts
 from ._run import Options, Run
 
 if TYPE_CHECKING:
@@ -26,11 +26,11 @@ class Searcher(Winner[Position | list[Position], Position]):
     def outcome(self, position: Position | list[Position]) -> Literal["P", "N"]:
         """Who wins a position, or the sum of a list of them: "N" for the player to move, or else "P"."""
         with self._run:
-            return self._solver.outcome(position if isinstance(position, list) else [position])
+            return self._solver.outcome(parts(position))
 
     def _moves(self, position: Position | list[Position], every: bool) -> list[MoveFields[Position]]:
         with self._run:
-            return self._solver.moves(position if isinstance(position, list) else [position], every)
+            return self._solver.moves(parts(position), every)
 
     def __repr__(self) -> str:
         return f"<Search of {name(self._game)}>"
@@ -76,4 +76,4 @@ class Search(Searcher[Position]):
     def value(self, position: Position | list[Position]) -> int:
         """The value of a position, or of the sum of a list of them. The outcome is often much quicker."""
         with self._run:
-            return self._solver.value(position if isinstance(position, list) else [position])
+            return self._solver.value(parts(position))

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import _native
 from ._arguments import Heaps, Rule, count, game, heaps, name
-from ._play import HeapWinner
+from ._play import HeapWinner, Move, first
 from ._run import DEFAULT, Options, Run
 from ._scratch import scratch_file
 from ._values import typed
@@ -62,6 +62,22 @@ class Table(HeapWinner):
     def value(self, position: Heaps) -> int:
         """The value of a heap, or of a sum. Beyond the table, that takes a proof or a closed form."""
         return self._solver.value(heaps(position))
+
+    def remoteness(self, dtype: DTypeLike = np.int64, **options: Unpack[Options]) -> NDArray[Any]:
+        """For each heap, how many moves the game lasts if the winner hurries and the loser delays.
+
+        It looks at every move, and where a move leaves a sum, at every sum that can follow.
+
+        >>> Table([1, 2], 7).remoteness()
+        array([0, 1, 1, 2, 3, 3, 4])
+        """
+        with Run(**options) as run:
+            return typed(lambda integer: self._solver.remoteness(integer, run), dtype)
+
+    def best_move(self, heap: SupportsIndex, **options: Unpack[Options]) -> Move[int] | None:
+        """The move that wins a heap soonest, or else loses it latest. It finds the remoteness anew."""
+        with Run(**options) as run:
+            return first(self._solver.best_move(count(heap, "heap"), run))
 
     def _array(self, ascending: range, dtype: DTypeLike | None) -> NDArray[Any]:
         return typed(lambda integer: self._solver.values(ascending, integer, DEFAULT), dtype)

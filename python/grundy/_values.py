@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native
-from ._arguments import Rule, game, name, optional, span
+from ._arguments import File, Rule, count, game, name, optional, span
 from ._run import Options, Run
 
 if TYPE_CHECKING:
@@ -121,3 +121,8 @@ def stats(
     with Run(**options) as run:
         summary, rare, counts = json.loads(_native.stats(rule, heaps, bool(histogram), run))
     return Stats(name(rule), **summary, **rare or {}, **counts or {})
+
+
+def write_bfile(path: File, terms: Iterable[SupportsIndex], *, offset: SupportsIndex = 0) -> None:
+    """Writes terms, such as an array or a `Table`, as an OEIS b-file. The first has the index `offset`."""
+    _native.write_bfile(path, [count(term, "a term") for term in terms], count(offset, "offset"))

@@ -1,5 +1,8 @@
 //! Errors, numbers, moves and records, as Python has them.
 
+use std::io;
+use std::path::PathBuf;
+
 use grundy::{Error, Move, Natural};
 use num_bigint::BigUint;
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyValueError};
@@ -12,11 +15,13 @@ pub type MoveFields<P> = (usize, P, Vec<P>, u64);
 pub fn exception(error: Error) -> PyErr {
     match error {
         Error::OutOfMemory { .. } => PyMemoryError::new_err(error.to_string()),
-        Error::Io { path, cause, .. } => {
-            PyOSError::new_err((cause.raw_os_error(), cause.kind().to_string(), path.into_os_string()))
-        }
+        Error::Io { path, cause, .. } => file_exception(path, &cause),
         _ => PyValueError::new_err(error.to_string()),
     }
+}
+
+pub fn file_exception(path: PathBuf, cause: &io::Error) -> PyErr {
+    PyOSError::new_err((cause.raw_os_error(), cause.kind().to_string(), path.into_os_string()))
 }
 
 pub fn naturals(sum: &[BigUint]) -> PyResult<Vec<Natural>> {

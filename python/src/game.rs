@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use grundy::{Game, GrundyTable, Moves, Ruleset};
+use grundy::{Game, GrundyTable, Moves, Nimber, Ruleset};
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
@@ -102,6 +102,18 @@ impl Position for u64 {
     }
 }
 
+/// Several options, which are known only by their values.
+#[pyclass(frozen, module = "grundy._native")]
+pub struct OptionValues(Vec<u64>);
+
+#[pymethods]
+impl OptionValues {
+    #[new]
+    fn new(values: Vec<u64>) -> Self {
+        Self(values)
+    }
+}
+
 /// A Python function as a game. Its exceptions [unwind](or_unwind).
 #[derive(Clone)]
 pub struct Function<P> {
@@ -134,6 +146,8 @@ impl<P: Position> Function<P> {
                 parts.clear();
                 option.try_iter()?.try_for_each(|part| read(&part?).map(|part| parts.push(part)))?;
                 moves.to_sum(&parts);
+            } else if let Ok(values) = option.cast_exact::<OptionValues>() {
+                values.get().0.iter().for_each(|&value| moves.to_value(Nimber(value)));
             } else {
                 moves.to(read(&option)?);
             }

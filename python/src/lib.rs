@@ -11,8 +11,10 @@ mod misere;
 mod nimber;
 mod period;
 mod play;
+mod rules;
 mod run;
 mod search;
+mod states;
 mod sweep;
 mod table;
 mod values;
@@ -22,7 +24,7 @@ mod verify;
 mod _native {
     #[pymodule_export]
     use crate::{
-        game::resolve,
+        game::{OptionValues, resolve},
         graph::{graph_game, read_graphs, solve_graphs},
         grid::Grid,
         map::Map,
@@ -31,9 +33,10 @@ mod _native {
         period::{Proof, period},
         play::moves,
         search::Search,
+        states::States,
         sweep::{rules, sweep},
         table::Table,
-        values::{first_zeros, stats, values, zeros},
+        values::{first_zeros, stats, values, write_bfile, zeros},
         verify::{check, claim},
     };
 

@@ -46,6 +46,16 @@ impl Map {
         Ok(move_fields(moves, |position| position.object))
     }
 
+    fn remoteness(map: &Bound<'_, Self>, sum: Vec<Bound<'_, PyAny>>) -> PyResult<u64> {
+        let (sum, mut map) = (positions(&sum)?, idle(map)?);
+        catching(|| map.0.remoteness(&sum))
+    }
+
+    fn best_move(map: &Bound<'_, Self>, sum: Vec<Bound<'_, PyAny>>) -> PyResult<Vec<MoveFields<Py<PyAny>>>> {
+        let (sum, mut map) = (positions(&sum)?, idle(map)?);
+        Ok(move_fields(Vec::from_iter(catching(|| map.0.best_move(&sum))?), |position| position.object))
+    }
+
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
         visit.call(&self.0.game().options)?;
         self.0.iter().try_for_each(|(position, _)| visit.call(&position.object))

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use grundy::grid::Remoteness;
 use grundy::{GrundyTable, Options};
 use num_bigint::BigUint;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 
-use crate::array::Dtype;
-use crate::convert::{exception, integer, naturals};
+use crate::array::{Dtype, array};
+use crate::convert::{MoveFields, exception, integer, move_fields, naturals};
 use crate::game::{Rule, Tables, either, map_either};
 use crate::run::Run;
 use crate::values::Heaps;
@@ -74,6 +75,24 @@ impl Table {
 
     fn value(&self, sum: Vec<BigUint>) -> PyResult<BigUint> {
         either!(&self.0, table => table.value_of_sum(&naturals(&sum)?)).map(integer).map_err(exception)
+    }
+
+    fn remoteness<'py>(table: Py<Self>, dtype: &Dtype<'py>, run: Run) -> PyResult<Bound<'py, PyAny>> {
+        let found: Vec<u64> = run.work(dtype.py(), table.get().0.is_python(), move |options| {
+            either!(&table.get().0, table => {
+                let options = options.clone().setting_aside(u128::from(table.len()) * size_of::<u64>() as u128)?;
+                Ok(table.remoteness(&options)?.values().collect())
+            })
+        })?;
+        array(found.iter().map(|&remoteness| [remoteness]), found.len() as u64, dtype, run.limits())
+    }
+
+    fn best_move(table: Py<Self>, py: Python<'_>, heap: u64, run: Run) -> PyResult<Vec<MoveFields<u64>>> {
+        run.work(py, table.get().0.is_python(), move |options| {
+            let size = [heap.saturating_add(1)];
+            let best = either!(&table.get().0, table => Remoteness::with_options(table.game(), size, options)?.best_move(heap)?);
+            Ok(move_fields(Vec::from_iter(best), |heap| heap))
+        })
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {

@@ -1,12 +1,14 @@
 //! Values, statistics and zeros of a range of heaps.
 
+use std::fs::File;
 use std::num::NonZero;
+use std::path::PathBuf;
 
 use grundy::{GrundyTable, Options, Values, Zeros};
 use pyo3::prelude::*;
 
 use crate::array::{Dtype, array, bytes};
-use crate::convert::{exception, json};
+use crate::convert::{exception, file_exception, json};
 use crate::game::{Rule, Tables, either, map_either};
 use crate::run::Run;
 
@@ -101,4 +103,10 @@ fn listed<'py>(
     let (count, zeros) =
         run.work(dtype.py(), is_python, |options| find(options).map(|zeros| (zeros.count(), zeros)))?;
     array(zeros.iter().map(|heap| [heap]), count, dtype, run.limits())
+}
+
+#[pyfunction]
+pub fn write_bfile(py: Python<'_>, path: PathBuf, terms: Vec<u64>, offset: u64) -> PyResult<()> {
+    let written = py.detach(|| grundy::write_bfile(File::create(&path)?, terms, offset));
+    written.map_err(|cause| file_exception(path, &cause))
 }

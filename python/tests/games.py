@@ -80,3 +80,7 @@ class Integer:
 
     def __index__(self):
         return self.number
+
+
+def ruler(coin, earlier):
+    return [earlier.sum(first, coin) for first in range(coin + 1)]

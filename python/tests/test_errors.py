@@ -79,7 +79,7 @@ def test_a_map_that_asks_itself_is_refused():
         (lambda: grundy.Grid((10**9, 10**9), rays=[(1, 1)]), MemoryError, "memory"),
         (lambda: grundy.Grid((5, 5), rays=[(0, 0)]), ValueError, "ray"),
         (lambda: grundy.Grid((5, 5)), TypeError, "either a rule, or rays"),
-        (lambda: grundy.Grid((5, 5), lambda pair: [3]), TypeError, "not a pair"),
+        (lambda: grundy.Grid((5, 5), lambda pair: [3]), TypeError, "not a tuple"),
         (lambda: grundy.Map("0.7"), TypeError, "must be a function"),
         (lambda: grundy.Map(lambda at: [{}]).value(1), TypeError, "not hashable"),
         (lambda: grundy.values(lambda heap: [heap], 5), ValueError, "heap 0"),

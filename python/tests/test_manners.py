@@ -20,7 +20,7 @@ from pathlib import Path
 import nbclient
 import nbformat
 import pytest
-from games import kayles, wythoff
+from games import kayles, ruler, wythoff
 
 import grundy
 
@@ -121,6 +121,19 @@ def results():
                 grundy.Verified("a claim", 1),
             ]
         ),
+        (
+            grundy.Grid((4, 4, 4), grundy.Rules.moore(3, 2), steps=[(1, 1, -1)]),
+            lambda grid: grid.values().tolist(),
+        ),
+        (
+            grundy.Outcomes((9, 9), cones=[((1, 0), [(1, 1)])], symmetric=True, misere=True),
+            lambda grid: grid.zeros(),
+        ),
+        (grundy.Remoteness((9, 9), wythoff), lambda grid: grid.best_move((8, 3))),
+        (grundy.HeapWithState([(0, 1, 1), (1, 2, 0), (1, 3, 1)]), lambda game: game.values(20).tolist()),
+        (grundy.Table(grundy.ByValue(ruler), 9), lambda table: (list(table), table.winning_moves([7, 2]))),
+        (grundy.Search(wythoff), lambda search: search.winning_moves((4, 5))),
+        (grundy.graph.node_kayles("grid:3x3"), lambda board: (board.value, board.winning_moves())),
     ]
 
 
@@ -133,9 +146,10 @@ def test_every_result_pickles_and_says_what_it_is():
         assert " at 0x" not in repr(result)
 
 
-def test_the_pickles_of_the_first_format_open(repository):
-    stored = pickle.loads((repository / "tests/data/results-1.pickle").read_bytes())
-    assert len(stored) == 16
+@pytest.mark.parametrize(("version", "count"), [(1, 16), (2, 23)])
+def test_the_pickles_of_each_format_open(repository, version, count):
+    stored = pickle.loads((repository / f"tests/data/results-{version}.pickle").read_bytes())
+    assert len(stored) == count
     for old, (new, question) in zip(stored, results(), strict=False):
         assert question(old) == question(new)
 
@@ -171,7 +185,7 @@ def test_the_notebook_draws_its_pictures(tmp_path):
     notebook = nbformat.read(Path(__file__).parents[1] / "tour.ipynb", as_version=4)
     nbclient.execute(notebook, cwd=tmp_path)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert sum("image/png" in output.get("data", {}) for output in outputs) == 5
+    assert sum("image/png" in output.get("data", {}) for output in outputs) == 6
 
 
 @pytest.mark.parametrize("call", ["grundy.values(rule, 10**7)", "grundy.values('0.007', 10**7)"])

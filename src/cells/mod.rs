@@ -2,6 +2,7 @@
 
 pub(crate) mod census;
 pub(crate) mod rarity;
+pub(crate) mod sparse;
 
 use crate::error::{Error, Result};
 use crate::limits::STORED_VALUE;

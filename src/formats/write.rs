@@ -42,25 +42,27 @@ pub fn write_csv(writer: impl Write, values: Values<'_>) -> io::Result<()> {
 /// # Errors
 /// Those of the writer.
 pub fn write_npy(writer: impl Write, values: Values<'_>) -> io::Result<()> {
-    write_array(writer, &format!("{},", values.remaining()), values.summary().max.0, values)
+    write_array(writer, &[values.remaining()], values.summary().max.0, values)
 }
 
-/// `shape` is the inside of a Python tuple.
 pub(crate) fn write_array(
     writer: impl Write,
-    shape: &str,
+    shape: &[impl ToString],
     largest: u64,
     values: impl Iterator<Item = Nimber>,
 ) -> io::Result<()> {
     const PREFIX: &[u8] = b"\x93NUMPY\x01\x00";
-    // The format pads its header so that the data is aligned to 64 bytes.
-    const HEADER_LEN: usize = 128 - PREFIX.len() - 2;
     let kind = if i64::try_from(largest).is_ok() { 'i' } else { 'u' };
-    let header = format!("{{'descr': '<{kind}8', 'fortran_order': False, 'shape': ({shape}), }}");
+    let lengths = Vec::from_iter(shape.iter().map(ToString::to_string)).join(", ");
+    let comma = if shape.len() == 1 { "," } else { "" };
+    let header = format!("{{'descr': '<{kind}8', 'fortran_order': False, 'shape': ({lengths}{comma}), }}");
+    // The format pads its header so that the data is aligned to 64 bytes.
+    let start = PREFIX.len() + size_of::<u16>();
+    let header_len = (start + header.len() + 1).next_multiple_of(64) - start;
     let mut writer = BufWriter::with_capacity(BUFFER_BYTES, writer);
     writer.write_all(PREFIX)?;
-    writer.write_all(&(HEADER_LEN as u16).to_le_bytes())?;
-    writeln!(writer, "{header:0$}", HEADER_LEN - 1)?;
+    writer.write_all(&(header_len as u16).to_le_bytes())?;
+    writeln!(writer, "{header:0$}", header_len - 1)?;
     for value in values {
         writer.write_all(&value.0.to_le_bytes())?;
     }

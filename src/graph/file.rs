@@ -109,7 +109,7 @@ fn edge_list(lines: &mut Lines<impl Read>, first: String, name: &str) -> Result<
     };
     let mut edges = 0;
     while let Some(line) = lines.next_line()? {
-        if !line.chars().all(|symbol| "-=:| ".contains(symbol)) {
+        if !line.chars().all(|symbol| "-=:|,;\t ".contains(symbol)) {
             add(ends(&line).map_err(|reason| lines.fault(reason))?, &mut numbers)
                 .map_err(|error| lines.fault(error.to_string()))?;
             edges += 1;
@@ -136,7 +136,7 @@ fn edge_list(lines: &mut Lines<impl Read>, first: String, name: &str) -> Result<
     })
 }
 
-/// The two labels on a line. networkx writes `{}` after them, and a spreadsheet may write 3 as `3.0`.
+/// The two labels on a line. networkx writes `{}` after them, and a spreadsheet or NumPy may write 3 as `3.0` or `3.0e+00`.
 fn ends(line: &str) -> Result<[String; 2], String> {
     if line.contains(char::REPLACEMENT_CHARACTER) {
         return Err(NOT_TEXT.to_owned());
@@ -148,11 +148,13 @@ fn ends(line: &str) -> Result<[String; 2], String> {
         .filter(|pair| !pair.contains('('))
         .unwrap_or(line);
     let plain = |label: String| {
-        let whole = label.strip_suffix(".0").or(label.strip_suffix(".00")).unwrap_or(&label);
-        whole.parse::<i64>().map_or_else(
-            |_| label.clone(),
-            |number| if whole == label { label.clone() } else { number.to_string() },
-        )
+        let is_decimal =
+            label.ends_with(".0") || label.ends_with(".00") || label.to_lowercase().contains("e+");
+        let whole = label
+            .parse::<f64>()
+            .ok()
+            .filter(|number| is_decimal && number.fract() == 0.0 && number.abs() < 1e15);
+        whole.map_or(label, |number| (number as i64).to_string())
     };
     let cells: Vec<String> =
         records::cells(line).into_iter().filter(|cell| !cell.is_empty()).map(plain).collect();

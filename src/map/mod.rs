@@ -1,5 +1,6 @@
 //! Values of arbitrary positions, memoised on demand.
 
+pub(crate) mod remoteness;
 mod search;
 
 use std::hash::Hash;
@@ -12,6 +13,8 @@ use crate::number::nimber::Nimber;
 use crate::play::{Move, Quota, position_moves};
 use crate::run::budget::Budget;
 use crate::run::options::Options;
+use remoteness::Sums;
+use search::Value;
 
 #[cfg(doc)]
 use crate::error::Error;
@@ -37,6 +40,7 @@ use crate::error::Error;
 pub struct GrundyMap<G: Game> {
     game: G,
     values: FxHashMap<G::Position, u32>,
+    sums: Sums<G::Position>,
     options: Options,
 }
 
@@ -48,7 +52,7 @@ impl<G: Game<Position: Clone + Eq + Hash>> GrundyMap<G> {
 
     /// A map whose every call keeps to this memory limit and reports its progress. It runs on one thread.
     pub fn with_options(game: G, options: &Options) -> Self {
-        Self { game, values: FxHashMap::default(), options: options.clone() }
+        Self { game, values: FxHashMap::default(), sums: Sums::default(), options: options.clone() }
     }
 
     /// The game.
@@ -81,7 +85,7 @@ impl<G: Game<Position: Clone + Eq + Hash>> GrundyMap<G> {
     /// # Errors
     /// [`Error::Cycle`] if play can return to a position, [`Error::OutOfMemory`] and [`Error::Cancelled`].
     pub fn value(&mut self, position: &G::Position) -> Result<Nimber> {
-        search::solve(&self.game, position, &mut self.values, &self.options)
+        search::solve(&self.game, position, (&mut self.values, &mut Value), &self.options)
     }
 
     /// The value of a sum of positions. The player to move wins unless it is 0.
@@ -122,10 +126,31 @@ impl<G: Game<Position: Clone + Eq + Hash>> GrundyMap<G> {
         Ok(self.moves(sum, value, Quota::one())?.pop())
     }
 
+    /// How many moves a sum lasts if the winner hurries and the loser delays. It is even just if the player to move loses.
+    ///
+    /// It does not follow from the parts, so this visits every sum that can follow, which can be very many.
+    ///
+    /// # Errors
+    /// As for [`value`](Self::value), and [`Error::InvalidArgument`] if a move is known only by its value.
+    pub fn remoteness(&mut self, sum: &[G::Position]) -> Result<u64> {
+        // This finds a cycle, even one that adds a part each time round.
+        self.value_of_sum(sum)?;
+        self.sums.solve(&self.game, sum, &self.options).map(u64::from)
+    }
+
+    /// The move that wins soonest, or else loses latest. `None` if there is no move.
+    ///
+    /// # Errors
+    /// As for [`remoteness`](Self::remoteness).
+    pub fn best_move(&mut self, sum: &[G::Position]) -> Result<Option<Move<G::Position>>> {
+        self.value_of_sum(sum)?;
+        self.sums.best_move(&self.game, sum, &self.options)
+    }
+
     fn moves(&mut self, sum: &[G::Position], goal: Nimber, quota: Quota) -> Result<Vec<Move<G::Position>>> {
         // A part is new if positions are compared by identity.
         position_moves(&self.game, sum, goal, quota, |part| {
-            search::solve(&self.game, part, &mut self.values, &self.options)
+            search::solve(&self.game, part, (&mut self.values, &mut Value), &self.options)
         })
     }
 }

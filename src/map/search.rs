@@ -54,17 +54,45 @@ struct Part<P> {
     option: usize,
 }
 
+/// What is found for each position.
+pub(super) trait Number<P> {
+    /// That of a position. Those of its options are the bits of `small`, and `others`.
+    fn of(small: u64, others: &[u64]) -> u64;
+
+    /// The bytes that the stored positions own, as far as that is known.
+    fn owned(&self) -> u64 {
+        0
+    }
+
+    /// Adds a position to those, and returns its bytes.
+    fn own(&mut self, _: &P) -> u64 {
+        0
+    }
+}
+
+pub(super) struct Value;
+
+impl<P> Number<P> for Value {
+    #[inline]
+    fn of(small: u64, others: &[u64]) -> u64 {
+        match others.iter().fold(small, |reached, &value| reached | bit(value)) {
+            u64::MAX => mex((0..64).chain(others.iter().copied())).0,
+            reached => reached.trailing_ones().into(),
+        }
+    }
+}
+
 /// The value of `root`. It adds that, and those of all that can follow it.
 pub(super) fn solve<G: Game<Position: Clone + Eq + Hash>>(
     game: &G,
     root: &G::Position,
-    values: &mut FxHashMap<G::Position, u32>,
+    (values, number): (&mut FxHashMap<G::Position, u32>, &mut impl Number<G::Position>),
     options: &Options,
 ) -> Result<Nimber> {
     if let Some(&value) = values.get(root) {
         return Ok(Nimber(value.into()));
     }
-    let budget = Budget::new(options.memory_limit, Budget::bytes_of(values));
+    let budget = Budget::new(options.memory_limit, Budget::bytes_of(values) + number.owned());
     let (frames, waiting, cycles) = (Vec::new(), Vec::new(), CycleCheck::default());
     let mut search = Search { values, frames, waiting, options: vec![0], cycles, budget };
     let (mut reporter, mut listings) = (Reporter::new(options, None), 0_usize);
@@ -73,7 +101,7 @@ pub(super) fn solve<G: Game<Position: Clone + Eq + Hash>>(
         if search.waiting.len() > frame.waiting {
             search.visit_part()?;
         } else if frame.has_all_moves {
-            search.leave()?;
+            search.leave(number)?;
         } else {
             if listings.is_multiple_of(LISTINGS_PER_LOOK) {
                 reporter.report(search.values.len() as u64)?;
@@ -130,15 +158,14 @@ impl<P: Clone + Eq + Hash> Search<'_, P> {
     }
 
     /// Stores the value of the last frame, whose options are all known.
-    fn leave(&mut self) -> Result<()> {
+    fn leave<N: Number<P>>(&mut self, number: &mut N) -> Result<()> {
         let frame = self.frames.pop().expect("the search has a frame");
-        let options = &self.options[frame.options..];
-        let value = match options.iter().fold(frame.reached, |reached, &value| reached | bit(value)) {
-            u64::MAX => mex((0..64).chain(options.iter().copied())).0.try_into(),
-            reached => Ok(reached.trailing_ones()),
-        };
+        let value = N::of(frame.reached, &self.options[frame.options..]).try_into();
         self.options.truncate(frame.options);
         let value = value.map_err(|_| Error::limit("a value in the map", STORED_VALUE))?;
+        if let bytes @ 1.. = number.own(&frame.position) {
+            self.budget.charge(bytes.into())?;
+        }
         self.budget.reserve_entry(self.values)?;
         self.values.insert(frame.position, value);
         self.add(frame.part_of, value);

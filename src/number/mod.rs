@@ -4,3 +4,4 @@ mod field;
 pub(crate) mod mex;
 pub(crate) mod natural;
 pub(crate) mod nimber;
+pub(crate) mod remoteness;

@@ -7,7 +7,7 @@ mod guy_smith;
 pub(crate) mod observed;
 pub(crate) mod proof;
 pub(crate) mod report;
-mod search;
+pub(crate) mod search;
 pub(crate) mod theorem;
 
 use std::num::NonZero;

@@ -47,13 +47,17 @@ pub struct ObservedPeriod {
 impl ObservedPeriod {
     /// The least period without a saltus of any slice, in linear time.
     pub fn find<T: Ord>(terms: &[T]) -> Option<Self> {
-        let shape = plain(terms.len(), |index| &terms[index])?;
-        Some(Self::new(shape, shape.exceptions(|index, later, _| terms[index] == terms[later])))
+        Self::plain(terms.len(), |index| &terms[index])
     }
 
     /// The least period with a positive saltus of any slice of numbers or nimbers, in linear time.
     pub fn find_arithmetic<T: Copy + Into<u64>>(terms: &[T]) -> Option<Self> {
         Self::arithmetic(terms.len(), |index| terms[index].into())
+    }
+
+    pub(crate) fn plain<T: Ord>(len: usize, term: impl Fn(usize) -> T) -> Option<Self> {
+        let shape = plain(len, &term)?;
+        Some(Self::new(shape, shape.exceptions(|index, later, _| term(index) == term(later))))
     }
 
     pub(crate) fn arithmetic(len: usize, term: impl Fn(usize) -> u64) -> Option<Self> {

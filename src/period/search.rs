@@ -9,7 +9,7 @@ use super::Shape;
 
 /// The least period of the last `matched` + period terms, with the least preperiod that it holds from.
 #[inline]
-pub(super) fn repeating_end<T: Ord>(len: usize, matched: usize, term: impl Fn(usize) -> T) -> Option<Shape> {
+pub(crate) fn repeating_end<T: Ord>(len: usize, matched: usize, term: impl Fn(usize) -> T) -> Option<Shape> {
     let last_shift = len.checked_sub(matched).filter(|_| matched > 0)?;
     let backwards = |index: usize| term(len - 1 - index);
     let period = by_trial(matched, last_shift, &backwards, 4 * len)?;

@@ -1,5 +1,6 @@
 //! The built-in rules as plain data: where the games and the engines meet.
 
+pub(crate) mod cone;
 pub(crate) mod earlier;
 
 use std::iter::successors;
@@ -242,13 +243,6 @@ impl SeededSet {
             Some(self.seed[(self.seed.len() as u64).checked_sub(taken - heap)? as usize])
         })
     }
-}
-
-/// What the moves of a game on pairs take from each number: any multiple of a ray, or a step.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Lines {
-    pub(crate) rays: Vec<[u64; 2]>,
-    pub(crate) steps: Vec<[u64; 2]>,
 }
 
 /// A caller's code, of which nothing is known.

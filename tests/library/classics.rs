@@ -95,7 +95,7 @@ fn sym_has_siegels_values_by_a_rule_that_reads_them() {
     );
 }
 
-fn grid_terms<G>(grid: grundy::Result<GrundyGrid<G>>) -> Vec<u64> {
+fn grid_terms<G: Game<Position: grundy::grid::Tuple>>(grid: grundy::Result<GrundyGrid<G>>) -> Vec<u64> {
     grid.unwrap().values().map(u64::from).collect()
 }
 

@@ -87,6 +87,7 @@ fn a_list_of_edges_reads_the_same_however_it_was_saved() {
     );
     for text in [
         "\u{FEFF}Source,Target\r\n1,2\r\n2,10\r\n10,3",
+        "from,to\n-,-\n1E+00,2\n2,1.000000000000000000e+01\n10,3\n",
         "1 2 {}\n2 10 {}\n10 3 {}\n",
         "\"1\"\t\"2\"\n2.0\t10.0\n(10, 3)\n",
     ] {

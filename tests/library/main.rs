@@ -21,6 +21,7 @@ mod published;
 mod rules;
 #[cfg(feature = "serde")]
 mod serialized;
+mod states;
 mod statistics;
 mod streams;
 mod sweeps;

@@ -1,127 +1,113 @@
-//! Games on pairs whose moves are rays and steps.
+//! Games on tuples whose moves are cones.
 //!
-//! The cells that a ray reaches are the earlier ones on its *line*, so each line keeps the set of its values so far.
+//! | File | Job |
+//! |---|---|
+//! | `tree` | The cones as a tree, in which a cell costs one union for each generator |
+//! | `numbers`, `sets` | Values and remoteness |
+//! | `outcomes`, `reach`, `sieve`, `slab` | Losing positions, many cells to a word |
 //!
-//! ```text
-//! for each cell, row by row:
-//!     mark the values of its steps
-//!     from the first block of values that none of its lines has filled: join their sets and the marks, up to a hole
-//!     the hole is its value, and goes into each line's set
-//! ```
+//! The cells are in lexicographic order, and every move leads to an earlier one.
 
-use crate::cells::Cells;
-use crate::engine::job::Job;
-use crate::error::Result;
-use crate::spec::Lines;
+pub(crate) mod numbers;
+pub(crate) mod outcomes;
+mod reach;
+pub(crate) mod sets;
+mod sieve;
+pub(crate) mod slab;
+mod tree;
 
-/// A ray that never has more moves than this is taken as steps. A set for each of its lines would take more memory, and
-/// save little time.
-const SHORT_RAY: usize = 48;
+use std::collections::BTreeSet;
+use std::ops::Range;
 
-/// The words of a set that are joined at once: a line of the cache.
-const WORDS: usize = 8;
-const BLOCK: usize = 64 * WORDS;
+use crate::spec::cone::{Cone, Vector, leading_axis};
 
-struct Ray {
-    rows: usize,
-    columns: usize,
-    /// For each block of values, those of each line. The lines of a row lie side by side.
-    sets: Vec<Vec<[u64; WORDS]>>,
-    /// For each line, how many of its first blocks are full.
-    full: Vec<u32>,
-    /// The current cell's line, among those that the current row meets.
-    line: usize,
-    lines: std::ops::Range<usize>,
+/// The lengths of a box that holds all that can be reached from the cells below `size`.
+///
+/// The moves that lead with axis i can take no more from it than it ever holds. That bounds what they add to later axes.
+pub(crate) fn extent(cones: &[Cone], size: &[u64]) -> Vec<u64> {
+    let mut extent = size.to_vec();
+    for lead in 0..size.len() {
+        let most = i128::from(extent[lead]) - 1;
+        let bases = cones.iter().map(|cone| &cone.base);
+        let bases = Vec::from_iter(bases.filter(|base| leading_axis(base) == lead && base[lead] <= most));
+        for (axis, len) in extent.iter_mut().enumerate().skip(lead + 1) {
+            let added =
+                bases.iter().map(|base| most.saturating_mul(-base[axis]) / base[lead]).fold(0, i128::max);
+            *len = len.saturating_add(added.try_into().unwrap_or(u64::MAX));
+        }
+    }
+    extent
 }
 
-impl Ray {
-    /// A line that leaves the grid at the right hands its place to one that starts at the left.
-    fn start_row(&mut self, row: usize, width: usize) {
-        let Some(turns) = row.checked_div(self.rows) else {
-            (self.lines, self.line) = (0..self.columns, 0);
-            return;
+/// A box of at least two axes, and the cones that have a move within it.
+pub(crate) struct Lattice {
+    extent: Vec<usize>,
+    cones: Vec<Cone>,
+}
+
+impl Lattice {
+    /// The box has a cell. Its axes of length 1 are left out, which keeps the order of the cells.
+    pub(crate) fn new(cones: &[Cone], extent: &[usize]) -> Self {
+        let fits =
+            |vector: &Vector| vector.iter().zip(extent).all(|(amount, &len)| amount.abs() < len as i128);
+        let axes = Vec::from_iter((0..extent.len()).filter(|&axis| extent[axis] > 1));
+        let padding = 2_usize.saturating_sub(axes.len());
+        let pick =
+            |vector: &Vector| (0..padding).map(|_| 0).chain(axes.iter().map(|&axis| vector[axis])).collect();
+        let within = |cone: &Cone| {
+            Cone::new(
+                pick(&cone.base),
+                cone.generators.iter().filter(|vector| fits(vector)).map(pick).collect(),
+            )
         };
-        let first = row % self.rows * width;
-        (self.lines, self.line) =
-            (first..first + width, first + (width - turns * self.columns % width) % width);
+        Self {
+            extent: (0..padding).map(|_| 1).chain(axes.iter().map(|&axis| extent[axis])).collect(),
+            cones: cones.iter().filter(|cone| fits(&cone.base)).map(within).collect(),
+        }
+    }
+
+    /// The moves whose first change is on one of these axes.
+    fn leading_with(&self, axes: Range<usize>) -> Vec<Cone> {
+        let combine = |left: &Vector, sign: i128, right: &Vector| -> Vector {
+            left.iter().zip(right).map(|(left, right)| left + sign * right).collect()
+        };
+        let stays = |vector: &&Vector| leading_axis(vector) >= axes.start;
+        let leads = |vector: &&Vector| axes.contains(&leading_axis(vector));
+        let mut parts = BTreeSet::new();
+        for Cone { base, generators } in self.cones.iter().filter(|cone| stays(&&cone.base)) {
+            let generators = Vec::from_iter(generators.iter().filter(stays).cloned());
+            // If the base leaves these axes alone, a move takes one of the generators that change them.
+            let later_bases = generators.iter().filter(leads).map(|leader| combine(base, 1, leader));
+            let bases = if leads(&base) { vec![base.clone()] } else { later_bases.collect() };
+            parts.extend(bases.into_iter().map(|base| Cone { base, generators: generators.clone() }));
+        }
+        // A cone lies in the one that starts a generator earlier.
+        let is_covered = |cone: &Cone| {
+            let earlier =
+                |generator: &Vector| Cone { base: combine(&cone.base, -1, generator), ..cone.clone() };
+            cone.generators.iter().any(|generator| parts.contains(&earlier(generator)))
+        };
+        parts
+            .iter()
+            .filter(|cone| run_length(&cone.base, &self.extent) > 0 && !is_covered(cone))
+            .cloned()
+            .collect()
     }
 }
 
-/// Appends the values of a grid of this size, row by row.
-pub(crate) fn fill(
-    rules: &Lines,
-    [height, width]: [usize; 2],
-    cells: &mut Cells,
-    job: &mut Job<'_>,
-) -> Result<()> {
-    let within = |&[rows, columns]: &[u64; 2]| {
-        (rows < height as u64 && columns < width as u64).then_some([rows as usize, columns as usize])
-    };
-    let (mut steps, mut rays): (Vec<[usize; 2]>, Vec<Ray>) =
-        (rules.steps.iter().filter_map(within).collect(), Vec::new());
-    for [rows, columns] in rules.rays.iter().filter_map(within) {
-        let moves = |len: usize, step: usize| (len - 1).checked_div(step).unwrap_or(usize::MAX);
-        match moves(height, rows).min(moves(width, columns)) {
-            moves @ ..=SHORT_RAY => steps.extend((1..=moves).map(|times| [times * rows, times * columns])),
-            _ => {
-                let mut full = Vec::new();
-                job.budget.lengthen(&mut full, if rows == 0 { columns } else { rows * width }, 0)?;
-                rays.push(Ray { rows, columns, sets: Vec::new(), full, line: 0, lines: 0..0 });
-            }
-        }
-    }
-    let (mut marks, mut marked): (Vec<[u64; WORDS]>, Vec<usize>) = (Vec::new(), Vec::new());
-    for row in 0..height {
-        rays.iter_mut().for_each(|ray| ray.start_row(row, width));
-        for column in 0..width {
-            marked.clear();
-            let options = steps.iter().filter(|&&[rows, columns]| rows <= row && columns <= column);
-            marked.extend(
-                options.map(|[rows, columns]| cells.get(cells.len() - rows * width - columns) as usize),
-            );
-            marked.iter().for_each(|value| marks[value / BLOCK][value / 64 % WORDS] |= 1 << (value % 64));
-            for ray in rays.iter_mut().filter(|ray| column < ray.columns) {
-                ray.sets.iter_mut().for_each(|sets| sets[ray.line] = [0; WORDS]);
-                ray.full[ray.line] = 0;
-            }
-
-            let value = first_hole(&rays, &marks);
-            cells.push(value, job.budget)?;
-            marked.iter().for_each(|value| marks[value / BLOCK][value / 64 % WORDS] = 0);
-            if value / BLOCK == marks.len() {
-                marks.push([0; WORDS]);
-                for ray in &mut rays {
-                    let mut sets = Vec::new();
-                    job.budget.lengthen(&mut sets, ray.full.len(), [0; WORDS])?;
-                    ray.sets.push(sets);
-                }
-            }
-            for Ray { sets, full, line, lines, .. } in &mut rays {
-                let word = &mut sets[value / BLOCK][*line][value / 64 % WORDS];
-                *word |= 1 << (value % 64);
-                if *word == u64::MAX {
-                    let later = sets[full[*line] as usize..].iter();
-                    full[*line] += later.take_while(|sets| sets[*line] == [u64::MAX; WORDS]).count() as u32;
-                }
-                *line = if *line + 1 == lines.end { lines.start } else { *line + 1 };
-            }
-            job.spend(16 + 2 * steps.len() + 8 * rays.len(), cells)?;
-        }
-    }
-    Ok(())
-}
-
+/// The places on an axis from which this amount can be taken without leaving the axis.
 #[inline]
-fn first_hole(rays: &[Ray], marks: &[[u64; WORDS]]) -> usize {
-    let first = rays.iter().map(|ray| ray.full[ray.line] as usize).max().unwrap_or(0);
-    for (block, mut words) in marks.iter().copied().enumerate().skip(first) {
-        for ray in rays {
-            words.iter_mut().zip(&ray.sets[block][ray.line]).for_each(|(word, set)| *word |= set);
-        }
-        if words.iter().fold(u64::MAX, |all, word| all & word) != u64::MAX {
-            let full = words.iter().take_while(|&&word| word == u64::MAX).count();
-            return block * BLOCK + 64 * full + words[full].trailing_ones() as usize;
-        }
-    }
-    marks.len() * BLOCK
+fn sources(amount: isize, len: usize) -> Range<usize> {
+    amount.max(0) as usize..len.saturating_add_signed(amount.min(0))
+}
+
+/// How many cells earlier a move leads.
+fn offset(vector: &[i128], extent: &[usize]) -> isize {
+    vector.iter().zip(extent).fold(0, |offset, (&amount, &len)| offset * len as isize + amount as isize)
+}
+
+/// How many times a vector can be taken within a box.
+fn run_length(vector: &[i128], extent: &[usize]) -> usize {
+    let times = |(amount, len): (&i128, &usize)| (len - 1).checked_div(amount.unsigned_abs() as usize);
+    vector.iter().zip(extent).filter_map(times).min().unwrap_or(0)
 }
