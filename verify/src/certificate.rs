@@ -50,6 +50,15 @@ impl Stretch {
     pub fn end(&self) -> usize {
         self.heap + self.values.len()
     }
+
+    /// Compares the heaps that both have.
+    pub fn check_waypoint(&self, waypoint: &Self) -> Result<(), Error> {
+        for heap in self.heap.max(waypoint.heap)..self.end().min(waypoint.end()) {
+            let (found, given) = (self.values[heap - self.heap], waypoint.values[heap - waypoint.heap]);
+            ensure!(found == given, Rejected, "heap {heap} replays to {found}; a waypoint says {given}");
+        }
+        Ok(())
+    }
 }
 
 impl Certificate {

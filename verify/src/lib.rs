@@ -27,9 +27,8 @@ mod table;
 
 pub use certificate::Certificate;
 use rayon::prelude::*;
-use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::{num::NonZeroUsize, ops::ControlFlow};
 
 const _: () = assert!(usize::BITS == 64, "heaps are held in usize");
 

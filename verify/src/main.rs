@@ -2,7 +2,7 @@
 
 use clap::Parser;
 use grundy_verify::{Certificate, Coverage, Error, Selection};
-use std::io::{Read, Write};
+use std::io::{Read, Write, stdout};
 use std::{fs::File, num::NonZeroUsize, path::PathBuf, process::ExitCode};
 
 /// Checks a certificate of the least period and preperiod of a game's Sprague–Grundy values.
@@ -26,18 +26,15 @@ struct Arguments {
 }
 
 fn parse_shard(text: &str) -> Result<(NonZeroUsize, NonZeroUsize), &'static str> {
-    let numbers =
-        text.split_once('/').and_then(|(shard, shards)| shard.parse().ok().zip(shards.parse().ok()));
+    let numbers = text.split_once('/').and_then(|(shard, all)| shard.parse().ok().zip(all.parse().ok()));
     numbers.filter(|(shard, shards)| shard <= shards).ok_or("write I/K, with I from 1 to K")
 }
 
 fn run(Arguments { file, shard, sample, seed, threads }: Arguments) -> Result<(), Error> {
     let seed = seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let scope = [
-        shard.map(|(shard, shards)| format!(", shard {shard}/{shards}")),
-        sample.map(|_| format!(", seed {seed}")),
-    ];
-    let scope = format!("{}{}", file.display(), scope.map(Option::unwrap_or_default).concat());
+    let of_shard = shard.map(|(shard, shards)| format!(", shard {shard}/{shards}")).unwrap_or_default();
+    let of_sample = sample.map(|_| format!(", seed {seed}")).unwrap_or_default();
+    let scope = format!("{}{of_shard}{of_sample}", file.display());
     let mut contents = vec![];
     File::open(&file)
         .and_then(|file| file.take(Certificate::MAX_BYTES as u64 + 1).read_to_end(&mut contents))
@@ -45,22 +42,17 @@ fn run(Arguments { file, shard, sample, seed, threads }: Arguments) -> Result<()
     let certificate = Certificate::read(contents)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build();
     let pool = pool.map_err(|error| Error::Unreadable(format!("starting threads: {error}")))?;
-    let coverage = pool.install(|| certificate.check(Selection { shard, sample, seed })).map_err(
-        |error| match error {
-            Error::Rejected(fault) if sample.is_some() => Error::Rejected(format!("{fault} ({scope})")),
-            other => other,
-        },
-    )?;
+    let with_seed = |error| match error {
+        Error::Rejected(fault) if sample.is_some() => Error::Rejected(format!("{fault} ({scope})")),
+        other => other,
+    };
+    let selection = Selection { shard, sample, seed };
+    let coverage = pool.install(|| certificate.check(selection)).map_err(with_seed)?;
 
     let (Coverage { checked, segments }, claim) = (&coverage, certificate.claim());
-    let verdict = if coverage.is_complete() {
-        format!("proved: {claim}")
-    } else {
-        format!(
-            "partial check only: no fault in {checked} of {segments} segments of the claim that {claim} ({scope})"
-        )
-    };
-    writeln!(std::io::stdout(), "{verdict}").map_err(|error| Error::Unreadable(format!("output: {error}")))
+    let part = format!("no fault in {checked} of {segments} segments of the claim that {claim} ({scope})");
+    let verdict = if coverage.is_complete() { ["proved:", &claim] } else { ["partial check only:", &part] };
+    writeln!(stdout(), "{}", verdict.join(" ")).map_err(|error| Error::Unreadable(format!("output: {error}")))
 }
 
 fn main() -> ExitCode {

@@ -3,10 +3,8 @@
 use crate::audit::Audit;
 use crate::certificate::{Certificate, Fields, Stretch, Theorem};
 use crate::rule::Classes;
-use crate::spine::Spine;
-use crate::table::table;
-use crate::{Error, Pause};
-use std::borrow::Cow;
+use crate::{Error, Pause, spine::Spine, table::table};
+use std::{borrow::Cow, iter::once};
 
 /// Where waypoints and the preperiod allow, the spine starts no earlier than this. In the table before it,
 /// a witness may be of any depth.
@@ -55,17 +53,11 @@ impl<'a> Proof<'a> {
         // n0 and L.
         let (onset, window) = (preperiod.max(depth + 1), depth + rule.largest_take());
         let (end, table_len) = if let Some(block) = &rule.repeating {
-            let cycle = (1..=block.len())
-                .map(|times| times * period.min(MAX_REPEATING))
-                .find(|cycle| cycle % block.len() == 0);
-            let cycle = cycle.expect("the last is a multiple");
-            let end =
-                most_heaps.max(2) * (onset + cycle) + block.start - 1 + (1 + usize::from(unequal)) * cycle;
-            ensure!(
-                end <= MAX_REPEATING,
-                Unreadable,
-                "repeating digits need over {MAX_REPEATING} heaps here"
-            );
+            let mut multiples = (1..=block.len()).map(|times| times * period.min(MAX_REPEATING));
+            let cycle = multiples.find(|cycle| cycle % block.len() == 0).expect("the last is a multiple");
+            let cycles = if unequal { 2 * cycle } else { cycle };
+            let end = most_heaps.max(2) * (onset + cycle) + block.start - 1 + cycles;
+            ensure!(end <= MAX_REPEATING, Unreadable, "repeating digits need over {MAX_REPEATING} heaps");
             (end, end)
         } else if theorem == Theorem::GuySmith {
             let end = most_heaps * (onset + period) + rule.largest_take() + if unequal { period } else { 0 };
@@ -83,14 +75,12 @@ impl<'a> Proof<'a> {
         let audit = classes.map(|classes| Audit::new(rule, classes, &table[..=depth]));
         let spine = Spine::new(rule.clone(), classes, &table[..=depth]);
         let first = Stretch { heap: table_len - window, values: table[table_len - window..].into() };
-        let waypoints =
-            [Cow::Owned(first)].into_iter().chain(fields.waypoints.iter().map(Cow::Borrowed)).collect();
+        let waypoints = once(Cow::Owned(first)).chain(fields.waypoints.iter().map(Cow::Borrowed)).collect();
         let proof = Self { preperiod, period, end, table, spine, audit, waypoints, pause };
 
-        let (state, limit) = (proof.spine.state_len(), MAX_SEGMENT_STEPS / proof.spine.steps());
-        for (segment, waypoint @ Stretch { heap, values }) in
-            proof.waypoints.iter().map(Cow::as_ref).enumerate()
-        {
+        let (state, limit) = (proof.spine.state_len, MAX_SEGMENT_STEPS / proof.spine.steps);
+        for (segment, waypoint) in proof.waypoints.iter().enumerate() {
+            let Stretch { heap, values } = &**waypoint;
             ensure!(*heap > depth, Rejected, "the waypoint at heap {heap} is not past heap {depth}");
             ensure!(values.len() >= state, Rejected, "the waypoint at heap {heap} needs {state} values");
             ensure!(waypoint.end() <= end, Rejected, "the waypoint at heap {heap} does not end below {end}");
@@ -115,16 +105,7 @@ impl<'a> Proof<'a> {
             if let Some(audit) = &self.audit {
                 audit.check(&self.spine.rule, &stretch, self.spine.window)?;
             }
-            if let Some(next) = self.waypoints.get(segment + 1) {
-                for heap in stretch.heap.max(next.heap)..stretch.end().min(next.end()) {
-                    let (found, given) = (stretch.values[heap - stretch.heap], next.values[heap - next.heap]);
-                    ensure!(
-                        found == given,
-                        Rejected,
-                        "heap {heap} replays to {found}; a waypoint says {given}"
-                    );
-                }
-            }
+            self.waypoints.get(segment + 1).map_or(Ok(()), |next| stretch.check_waypoint(next))?;
             if stretch.end() >= end {
                 return Ok(());
             }
@@ -134,7 +115,7 @@ impl<'a> Proof<'a> {
     /// No more of a waypoint than the spine needs, so that a segment takes nothing else on trust.
     fn state_at(&self, segment: usize) -> Stretch {
         let Stretch { heap, values } = &*self.waypoints[segment];
-        Stretch { heap: *heap, values: values[..self.spine.state_len()].into() }
+        Stretch { heap: *heap, values: values[..self.spine.state_len].into() }
     }
 
     /// The values of `len` heaps from `first` on, which are right if every segment holds.
@@ -162,9 +143,8 @@ impl<'a> Proof<'a> {
         let difference = |shifted: &[u16]| (preperiod - first..len).find(|&at| values[at] != shifted[at]);
 
         let shifted = self.values(first + period, len)?;
-        if let Some(heap) = difference(&shifted).map(|at| first + at) {
-            return Err(Error::Rejected(format!("heaps {heap} and {} differ in value", heap + period)));
-        }
+        let fault = |at| format!("heaps {} and {} differ in value", first + at, first + at + period);
+        difference(&shifted).map_or(Ok(()), |at| Err(Error::Rejected(fault(at))))?;
         let least = preperiod == 0 || values[0] != shifted[0];
         ensure!(least, Rejected, "the preperiod is not the least: the period holds at heap {first} too");
         for divisor in prime_factors(period).into_iter().map(|prime| period / prime) {

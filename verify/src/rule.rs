@@ -25,9 +25,8 @@ pub struct Rule {
 impl Rule {
     pub fn parse(text: &str) -> Result<Self, Error> {
         let rule = text.strip_prefix("sub:").map_or_else(|| Self::code(text), Self::subtraction_set);
-        let rule = rule.ok_or_else(|| {
-            Error::Unreadable(format!("the rule `{text:.60}` is no code or finite set in canonical spelling"))
-        })?;
+        let unknown = || format!("the rule `{text:.60}` is no code or finite set in canonical spelling");
+        let rule = rule.ok_or_else(|| Error::Unreadable(unknown()))?;
         let limit = if rule.most_heaps() > 1 { MAX_SPLITTING_PLACES } else { MAX_TAKE };
         ensure!(rule.largest_take() <= limit, Unreadable, "a move takes over {limit} tokens");
         Ok(rule)
@@ -41,11 +40,8 @@ impl Rule {
             None => (numbers(text)?, Vec::new()),
         };
         let valid = members[0] > 0 && members.is_sorted_by(|a, b| a < b);
-        valid.then(|| Self {
-            takes: [members.clone(), members, vec![], vec![], vec![]],
-            seed,
-            ..Self::default()
-        })
+        let takes = [members.clone(), members, vec![], vec![], vec![]];
+        valid.then(|| Self { takes, seed, ..Self::default() })
     }
 
     fn code(text: &str) -> Option<Self> {

@@ -26,7 +26,7 @@ pub fn table(rule: &Rule, classes: Classes, len: usize, pause: Pause<'_>) -> Res
     let first = options.into_iter().zip(0..).take_while(|(option, value)| option == value).count();
     ensure!(first < VALUE_LIMIT, Unreadable, "the value of heap 0 is not below {VALUE_LIMIT}");
     let (mut values, mut rare_heaps, mut steps) = (vec![first as u16], Vec::new(), 0);
-    let mut partitions = Partitions::default();
+    let mut partitions = Sums::default();
     // `seen[value] == heap` says that `value` is an option of `heap`.
     let mut seen = vec![0; VALUE_LIMIT + 1];
     for heap in 1..len {
@@ -41,9 +41,9 @@ pub fn table(rule: &Rule, classes: Classes, len: usize, pause: Pause<'_>) -> Res
         rule.seed_options(heap).for_each(|value| seen[value.min(VALUE_LIMIT)] = heap);
         rests(1).for_each(|rest| seen[usize::from(values[rest])] = heap);
         if rule.most_heaps() > 2 {
-            routine_steps += partitions.extend(&values, rule.most_heaps());
-            for heaps in 3..=4 {
-                let sums = rests(heaps).flat_map(|rest| &partitions.sums[heaps][rest]);
+            routine_steps += extend(&mut partitions, &values, rule.most_heaps());
+            for heaps in [3, 4] {
+                let sums = rests(heaps).flat_map(|rest| &partitions[heaps][rest]);
                 routine_steps += sums.map(|&sum| seen[usize::from(sum)] = heap).count();
             }
         }
@@ -84,27 +84,22 @@ pub fn table(rule: &Rule, classes: Classes, len: usize, pause: Pause<'_>) -> Res
 }
 
 /// `sums[k][m]`: the nim-sums of k nonempty heaps with m tokens in all.
-#[derive(Default)]
-struct Partitions {
-    sums: [Vec<Vec<u16>>; 5],
-}
+type Sums = [Vec<Vec<u16>>; 5];
 
-impl Partitions {
-    /// Lists the sums for m = `values.len()`, or for m - 1 where k = 1, and returns the steps taken.
-    fn extend(&mut self, values: &[u16], most_heaps: usize) -> usize {
-        let (tokens, mut steps) = (values.len(), 0);
-        let width = values.iter().max().map_or(0, |&largest| usize::from(largest) + 1).next_power_of_two();
-        self.sums[1].push(if tokens > 1 { vec![values[tokens - 1]] } else { vec![] });
-        for heaps in 2..=most_heaps {
-            let mut found = vec![false; width];
-            for smallest in 1..=tokens / heaps {
-                let others = &self.sums[heaps - 1][tokens - smallest];
-                others.iter().for_each(|sum| found[usize::from(sum ^ values[smallest])] = true);
-                steps += 1 + others.len();
-            }
-            self.sums[heaps].resize(tokens, vec![]);
-            self.sums[heaps].push((0..width).filter(|&sum| found[sum]).map(|sum| sum as u16).collect());
+/// Lists the sums for m = `values.len()`, or for m - 1 where k = 1, and returns the steps taken.
+fn extend(sums: &mut Sums, values: &[u16], most_heaps: usize) -> usize {
+    let (tokens, mut steps) = (values.len(), 0);
+    let width = values.iter().max().map_or(0, |&largest| usize::from(largest) + 1).next_power_of_two();
+    sums[1].push(if tokens > 1 { vec![values[tokens - 1]] } else { vec![] });
+    for heaps in 2..=most_heaps {
+        let mut found = vec![false; width];
+        for smallest in 1..=tokens / heaps {
+            let others = &sums[heaps - 1][tokens - smallest];
+            others.iter().for_each(|sum| found[usize::from(sum ^ values[smallest])] = true);
+            steps += 1 + others.len();
         }
-        steps
+        sums[heaps].resize(tokens, vec![]);
+        sums[heaps].push((0..width).filter(|&sum| found[sum]).map(|sum| sum as u16).collect());
     }
+    steps
 }
