@@ -49,6 +49,28 @@ macro_rules! with_cells {
 }
 pub(crate) use with_cells;
 
+/// The same with `$value_of: Fn(usize) -> Option<u32>`, for the first `$len` heaps. It cannot panic, so a loop that calls it can keep
+/// its state in registers.
+macro_rules! with_first_cells {
+    ($cells:expr, $len:expr, $value_of:ident => $body:expr) => {
+        match $cells {
+            $crate::cells::Cells::U8(values) => with_first_cells!(@plain values, $len, $value_of => $body),
+            $crate::cells::Cells::U16(values) => with_first_cells!(@plain values, $len, $value_of => $body),
+            $crate::cells::Cells::U32(values) => with_first_cells!(@plain values, $len, $value_of => $body),
+            even => {
+                let $value_of = |heap: usize| (heap < $len).then(|| even.get(heap));
+                $body
+            }
+        }
+    };
+    (@plain $values:ident, $len:expr, $value_of:ident => $body:expr) => {{
+        let values = &$values[..$len];
+        let $value_of = move |heap: usize| values.get(heap).map(|&value| u32::from(value));
+        $body
+    }};
+}
+pub(crate) use with_first_cells;
+
 /// Evaluates `$body` with the stored `Vec`, whatever its width.
 macro_rules! with_storage {
     ($cells:expr, $values:ident => $body:expr) => {

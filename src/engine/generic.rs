@@ -3,7 +3,7 @@
 //! This serves callers' games, and it is the oracle for every other engine.
 
 use super::job::Job;
-use crate::cells::{Cells, with_cells};
+use crate::cells::{Cells, with_first_cells};
 use crate::error::{Error, Result};
 use crate::game::{Game, Heap, HeapConversion, Moves, Seal};
 use crate::number::mex::mex_of_marks;
@@ -51,10 +51,10 @@ pub(crate) fn value<G: Game<Position: Heap>>(
     reached: &mut [bool],
 ) -> Result<(usize, usize)> {
     let from = G::Position::narrow(heap as u64, Seal);
-    let outcome = with_cells!(cells, value_of => {
-        let value_of = |part: &G::Position| match part.widen(Seal) {
-            part if part < heap as u64 => Ok(value_of(part as usize)),
-            part => Err(part),
+    let outcome = with_first_cells!(cells, heap, value_of => {
+        let value_of = move |part: &G::Position| {
+            let part = part.widen(Seal);
+            part.try_into().ok().and_then(value_of).ok_or(part)
         };
         Marker::mex(game, &from, value_of, reached)
     });
@@ -67,6 +67,8 @@ pub(crate) struct Marker<'a, F, E> {
     reached: &'a mut [bool],
     /// The values that were given as such, and do not fit.
     beyond: &'a mut Vec<u64>,
+    /// Checked at the end, since a panic in the loop over the moves would keep its state out of registers.
+    has_room: bool,
     moves: usize,
     failure: Option<E>,
 }
@@ -84,8 +86,10 @@ impl<F, E> Marker<'_, F, E> {
         F: Fn(&G::Position) -> Result<u32, E>,
     {
         let mut beyond = Vec::new();
-        let mut marker = Marker { value_of, reached, beyond: &mut beyond, moves: 0, failure: None };
+        let mut marker =
+            Marker { value_of, reached, beyond: &mut beyond, has_room: true, moves: 0, failure: None };
         game.moves(from, &mut marker);
+        assert!(marker.has_room, "the marks hold every nim-sum");
         marker.failure.map_or_else(|| Ok((mex_of_marks(marker.reached, marker.beyond), marker.moves)), Err)
     }
 }
@@ -93,15 +97,18 @@ impl<F, E> Marker<'_, F, E> {
 impl<P, F: Fn(&P) -> Result<u32, E>, E> Moves<P> for Marker<'_, F, E> {
     #[inline]
     fn to_sum(&mut self, parts: &[P]) {
+        self.moves += 1;
         let mut sum = 0;
         for part in parts {
             match (self.value_of)(part) {
                 Ok(value) => sum ^= value,
-                Err(failure) => return self.failure = Some(failure),
+                Err(failure) => return self.failure = rarely(Some(failure)),
             }
         }
-        self.reached[sum as usize] = true;
-        self.moves += 1;
+        match self.reached.get_mut(sum as usize) {
+            Some(is_reached) => *is_reached = true,
+            None => self.has_room = rarely(false),
+        }
     }
 
     #[inline]
@@ -112,4 +119,11 @@ impl<P, F: Fn(&P) -> Result<u32, E>, E> Moves<P> for Marker<'_, F, E> {
         }
         self.moves += 1;
     }
+}
+
+/// Moves its branch out of the way of the loop.
+#[cold]
+#[inline]
+fn rarely<T>(value: T) -> T {
+    value
 }

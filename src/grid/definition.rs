@@ -3,7 +3,7 @@
 use super::layout::{advance, cell_of, count};
 use super::measure::{Kind, Measure};
 use super::tuple::{Size, Tuple, TupleConversion, heaps_of, tuple_of};
-use crate::cells::{Cells, with_cells};
+use crate::cells::{Cells, with_first_cells};
 use crate::engine::generic::{Marker, STEPS_PER_POSITION};
 use crate::engine::job::Job;
 use crate::error::{Error, Result};
@@ -27,13 +27,10 @@ pub(super) fn fill<G: Game<Position: Tuple>, M: Measure>(
     for _ in 0..count(size.as_ref()) {
         let leaves_grid =
             |to: G::Position| Error::MoveLeavesGrid { from: heaps_of(&from), to: heaps_of(&to) };
-        let (number, moves) = with_cells!(&*cells, number_of => {
+        let (number, moves) = with_first_cells!(&*cells, cells.len(), number_of => {
             // The closure owns the size and clones the part, so that both can stay in registers.
-            let (size, done) = (size.clone(), cells.len());
-            let earlier = move |part: &G::Position| match cell_of(part, size.as_ref()) {
-                Some(cell) if cell < done => Ok(number_of(cell)),
-                _ => Err(part.clone()),
-            };
+            let size = size.clone();
+            let earlier = move |part: &G::Position| cell_of(part, size.as_ref()).and_then(number_of).ok_or_else(|| part.clone());
             if let Kind::GrundyGrid | Kind::Outcomes = M::KIND {
                 reached.clear();
                 job.budget.lengthen(&mut reached, (largest + 1).next_power_of_two(), false)?;

@@ -37,7 +37,8 @@ pub fn mex(values: impl IntoIterator<Item: Into<Nimber>>) -> Nimber {
 /// The mex of the values that are marked, and of those that lie `beyond` the marks.
 #[inline]
 pub(crate) fn mex_of_marks(marks: &[bool], beyond: &mut [u64]) -> usize {
-    let hole = marks.iter().take_while(|&&is_marked| is_marked).count();
+    let whole = 16 * marks.as_chunks().0.iter().take_while(|&&chunk| chunk == [true; 16]).count();
+    let hole = whole + marks[whole..].iter().take_while(|&&is_marked| is_marked).count();
     if hole < marks.len() {
         return hole;
     }
