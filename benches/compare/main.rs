@@ -5,6 +5,7 @@
 
 mod baselines;
 mod boards;
+mod octal;
 mod programs;
 mod tuples;
 
@@ -17,28 +18,15 @@ use grundy::grid::{GrundyGrid, Rules};
 use grundy::misere::{Genera, Quotient};
 use grundy::variants::{ByValue, Splits};
 use grundy::{Game, GrundyTable, Heap, Nondivisor, Octal, Options, Ruleset, Subtraction, Zeros};
-use programs::{OGSOLVE, install, run_ogsolve, run_python, run_python_maps};
+use programs::{run_python, run_python_maps};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 /// A time and the checksum of what was computed in it.
 type Timed = (Duration, u32);
 
-/// The code, the last heap, and the peer's fastest method for it.
-const OCTAL_SUITE: [(&str, u64, &str); 12] = [
-    ("0.16", 500_000, "rc"),
-    ("0.56", 650_000, "rc"),
-    ("0.127", 93_000, "rc2"),
-    ("0.6", 500_000, "rc"),
-    ("0.161", 500_000, "rc"),
-    ("0.376", 300_000, "rc"),
-    ("0.354", 2_000_000, "rc"),
-    ("0.14", 200_000, "rc"),
-    ("0.777", 200_000, "rc2"),
-    ("0.106", 2_000_000, "rc2"),
-    ("0.007", 80_000, "rc"),
-    ("0.06", 80_000, "rc"),
-];
+/// It draws the octal codes, unless an argument such as `seed=7` gives another.
+const SEED: u64 = 1;
 
 /// Codes that are streamed, their heaps, and the memory that is allowed.
 const STREAM_SUITE: [&str; 6] = ["0.106", "0.104", "0.454", "0.054", "0.167", "0.1156"];
@@ -55,7 +43,8 @@ const PYTHON_LEN: u64 = 10_000_000;
 const ROW_TIME: Duration = Duration::from_secs(15);
 
 fn main() -> Outcome<()> {
-    let chosen: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let words = env::args().skip(1).filter(|word| !word.starts_with('-'));
+    let (seed, chosen): (Vec<String>, Vec<String>) = words.partition(|word| word.starts_with("seed="));
     let wanted = |part: &str| chosen.is_empty() || chosen.iter().any(|word| word == part);
     if ["octal", "squares", "zeros", "generic", "large", "own", "boards", "tuples"].into_iter().any(wanted) {
         println!(
@@ -63,7 +52,7 @@ fn main() -> Outcome<()> {
         );
     }
     if wanted("octal") {
-        octal_suite()?;
+        octal::compare(seed.last().map_or(Ok(SEED), |word| word["seed=".len()..].parse())?)?;
     }
     if wanted("squares") {
         let ours = |threads: usize| table(Subtraction::squares(), 1 << 22, threads);
@@ -126,16 +115,6 @@ fn main() -> Outcome<()> {
         scaling("0.161".parse()?, 2_000_000)?;
         scaling(Subtraction::primes().into(), 10_000_000)?;
     }
-    Ok(())
-}
-
-fn octal_suite() -> Outcome<()> {
-    let (peer, mut ratios) = (install(OGSOLVE)?, Vec::new());
-    for (code, last, method) in OCTAL_SUITE {
-        let ours = |threads: usize| table(code.parse::<Octal>()?, last + 1, threads);
-        ratios.push(row(&format!("{code} to {last}"), || run_ogsolve(&peer, code, last, method), ours)?);
-    }
-    print_mean("Octal codes", &ratios);
     Ok(())
 }
 
