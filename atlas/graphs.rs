@@ -1,7 +1,7 @@
-//! Makes `graphs.csv`: `cargo run --release --example graph_atlas -- FILE SECONDS`.
+//! Makes `graphs.csv`: `cargo run --release --example graph_atlas -- FILE SECONDS [GRAPH]`.
 //!
 //! Each family goes on to larger graphs until one takes more than SECONDS. Rows that FILE has are kept, so a run with more time
-//! extends it. A value without a source is computed twice.
+//! extends it. With GRAPH, only that is tried. A value without a source is computed twice.
 
 use std::collections::BTreeSet;
 use std::error::Error;
@@ -21,7 +21,7 @@ const RUDD: &str = "Tavis Rudd's notes";
 const DIVISORS: &str = "OEIS A393927";
 const BELING: &str = "Beling's table of Cram";
 
-const FAMILIES: [Family; 24] = [
+const FAMILIES: [Family; 27] = [
     (Rule::NodeKayles, "petersen:n,2", 5..=40, 26, "OEIS A316533"),
     (Rule::NodeKayles, "king:nxn", 1..=12, 5, RUDD),
     (Rule::NodeKayles, "knight:nxn", 1..=12, 6, RUDD),
@@ -30,11 +30,13 @@ const FAMILIES: [Family; 24] = [
     (Rule::NodeKayles, "queen:nxn", 14..=17, 17, RUDD),
     (Rule::NodeKayles, "rook:nxn", 5..=5, 5, RUDD),
     (Rule::NodeKayles, "path:n", 200..=200, 200, "OEIS A002187"),
-    (Rule::NodeKayles, "grid:3xn", 1..=34, 34, "OEIS A316632"),
+    (Rule::NodeKayles, "grid:3xn", 1..=35, 34, "OEIS A316632"),
     (Rule::NodeKayles, "grid:5xn", 5..=13, 13, GRIDS),
     (Rule::NodeKayles, "grid:6xn", 6..=10, 10, GRIDS),
-    (Rule::NodeKayles, "grid:7xn", 7..=9, 9, GRIDS),
+    (Rule::NodeKayles, "grid:7xn", 7..=10, 9, GRIDS),
+    (Rule::NodeKayles, "grid:8xn", 9..=9, 0, ""),
     (Rule::ArcKayles, "path:n", 86..=86, 86, "Dawson's Kayles"),
+    (Rule::ArcKayles, "grid:2xn", 3..=3, 0, ""),
     (Rule::ArcKayles, "grid:2xn", 17..=17, 17, "the tests of MCGS"),
     (Rule::ArcKayles, "grid:3xn", 3..=20, 20, BELING),
     (Rule::ArcKayles, "grid:4xn", 4..=15, 15, BELING),
@@ -45,6 +47,7 @@ const FAMILIES: [Family; 24] = [
     (Rule::Poset, "divisors:n", 66..=66, 66, DIVISORS),
     (Rule::Poset, "divisors:n", 20..=29, 0, ""),
     (Rule::Poset, "chomp:4xn", 7..=7, 0, ""),
+    (Rule::NodeKayles, "g6:DgC", 1..=1, 0, ""),
     (Rule::NodeKayles, "g6:IheA@GUAo", 0..=0, 0, "OEIS A316533"),
 ];
 
@@ -55,7 +58,7 @@ const MISSES: u32 = 2;
 const CHECK_TIME: u32 = 8;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let [_, path, seconds] = &Vec::from_iter(std::env::args())[..] else {
+    let [_, path, seconds, chosen @ ..] = &Vec::from_iter(std::env::args())[..] else {
         return Err("give a file and seconds".into());
     };
     let time = Duration::try_from_secs_f64(seconds.parse()?)?;
@@ -73,7 +76,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         for size in sizes {
             let graph: Graph = format!("{family}:{}", shape.replace('n', &size.to_string())).parse()?;
             let names = vec![rule.to_string(), graph.to_string()];
-            if done.contains(&names) {
+            if done.contains(&names) || !(chosen.is_empty() || chosen.contains(&names[1])) {
                 misses = 0;
             } else if let Some((value, took)) = checked(rule, &graph, size > published, time)? {
                 let source = if size > published { "" } else { source };

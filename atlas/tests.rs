@@ -144,3 +144,15 @@ fn every_long_proof_has_a_certificate_of_its_period() {
         );
     }
 }
+
+#[test]
+fn graphs_have_their_values_and_twenty_have_no_source() {
+    let rows = file("graphs.csv");
+    assert!(rows.iter().filter(|row| row["source"].is_empty()).count() >= 20);
+    for row in sample(&rows, 25, |row| row["seconds"].parse::<f64>().unwrap() < 0.1) {
+        let mut command = cargo_bin_cmd!("grundy");
+        let output = command.args(["graph", &row["game"], &row["graph"], "--json"]).assert().success();
+        let answer: serde_json::Value = serde_json::from_slice(&output.get_output().stdout).unwrap();
+        assert_eq!(answer["value"], number(&row, "value"), "{row:?}");
+    }
+}
