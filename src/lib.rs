@@ -19,6 +19,7 @@
 //! | Compute values | [`GrundyTable`] for heaps, [`grid`] for several heaps, [`GrundyMap`] for any positions, [`Zeros`] for the losing heaps alone |
 //! | Solve one board or graph | [`graph`] for Node-Kayles, Arc-Kayles, Cram and poset games, [`search`] for any game |
 //! | Find a period | [`ProvedPeriod::find`], [`GrundyTable::search_period`], [`ObservedPeriod::find`] |
+//! | Guess a pattern where there is no period | [`guess`] |
 //! | Answer for a huge heap | [`ProvedPeriod`], [`GrundyTable::reach`] |
 //! | Hand a proof on | `ProvedPeriod::certificate` and `ProvedPeriod::load`, with the feature `serde` |
 //! | Win a sum | `winning_move`, `winning_moves` and `move_to` on a table, a map or a proof |
@@ -39,6 +40,7 @@ mod game;
 mod games;
 pub mod graph;
 pub mod grid;
+pub mod guess;
 mod limits;
 mod map;
 pub mod misere;
@@ -97,6 +99,8 @@ mod manual {
     struct Graphs;
     #[doc = include_str!("../docs/periods.md")]
     struct Periods;
+    #[doc = include_str!("../docs/guessing.md")]
+    struct Guessing;
     #[doc = include_str!("../docs/misere.md")]
     struct Misere;
 }

@@ -45,6 +45,8 @@ pub(crate) const GRID_CELLS: u64 = if usize::BITS < 64 { usize::MAX as u64 / 4 }
 pub(crate) const HEAP_ORDERS: usize = 100_000;
 /// The states of a heap, and the moves among them.
 pub(crate) const STATES: usize = 1_000_000;
+/// Terms in a guess, which take up to 70 bytes each.
+pub(crate) const GUESS_TERMS: usize = 1 << 24;
 /// Bytes in a certificate.
 #[cfg(feature = "serde")]
 pub(crate) const CERTIFICATE_BYTES: u64 = 64 << 20;

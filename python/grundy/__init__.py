@@ -14,6 +14,7 @@ from . import _native, graph, misere
 from ._by_value import ByValue
 from ._certificate import Certificate
 from ._grid import Grid, Outcomes, Remoteness, remoteness
+from ._guess import Guess, guess
 from ._map import Map
 from ._nimber import Nimber
 from ._period import Period, period
@@ -34,6 +35,7 @@ __all__ = [
     "ByValue",
     "Certificate",
     "Grid",
+    "Guess",
     "HeapWithState",
     "Map",
     "Move",
@@ -49,6 +51,7 @@ __all__ = [
     "Table",
     "Verified",
     "graph",
+    "guess",
     "misere",
     "period",
     "remoteness",

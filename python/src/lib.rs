@@ -5,6 +5,7 @@ mod convert;
 mod game;
 mod graph;
 mod grid;
+mod guess;
 mod hashed;
 mod map;
 mod misere;
@@ -27,6 +28,7 @@ mod _native {
         game::{OptionValues, resolve},
         graph::{graph_game, read_graphs, solve_graphs},
         grid::Grid,
+        guess::{guess_of_rule, guess_of_terms},
         map::Map,
         misere::{Quotient, genera, misere_play},
         nimber::{nim_inverse, nim_power, nim_product, nim_sqrt},

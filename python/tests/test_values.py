@@ -117,3 +117,17 @@ def test_a_b_file_is_the_start_of_a_set(tmp_path):
     assert grundy.period(f"sub:@{path}").status != "proved"
     with pytest.raises(ValueError, match="beyond the set"):
         grundy.values(f"sub:@{path}", 66)
+
+
+def test_a_guess_takes_a_rule_or_terms():
+    near = grundy.guess("0.2048", 400).near_period
+    assert (near.period, near.saltus, near.exceptions[:2]) == (13, 4, [0, 5])
+    assert grundy.guess(grundy.values("0.2048", 400)).near_period == near
+    assert grundy.guess(grundy.Table("0.137", 900), 500).period.period == 34
+    ruler = grundy.guess([coin & -coin for coin in range(1, 300)], offset=1)
+    assert (ruler.recurrences, ruler.regular_base) == (["g(2n) = 2g(n)", "g(2n+1) = 1"], 2)
+    assert grundy.guess(grundy.values("sub:1,2", 99) == 0).period.period == 3
+    assert ruler
+    assert not grundy.guess(np.random.default_rng(1).integers(0, 9, 999))
+    with pytest.raises(TypeError, match="a term must be an integer"):
+        grundy.guess([0.5])

@@ -62,13 +62,18 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
     /// Returns the number of heaps to search.
     fn cut_for_search(&mut self, len: Option<u64>) -> Result<u64> {
         self.truncate(len.unwrap_or(u64::MAX))?;
+        Ok(len.unwrap_or(self.default_search()))
+    }
+
+    /// The heaps that a search looks at unless it is told otherwise. Slower engines get fewer.
+    pub(crate) fn default_search(&self) -> u64 {
         let last = match self.game.built_in(Seal) {
             Some(Spec::Code(code)) if !code.is_octal() => 5_000,
             Some(Spec::Residues(codes)) if codes.iter().all(Code::is_octal) => 50_000,
             None | Some(Spec::Residues(_) | Spec::Splits(..) | Spec::ByValue(_)) => 5_000,
             Some(spec) => spec.last_heap().min(1_000_000),
         };
-        Ok(len.unwrap_or(last + 1))
+        last + 1
     }
 }
 

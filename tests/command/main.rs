@@ -4,6 +4,7 @@
 mod certificates;
 mod faults;
 mod graphs;
+mod guesses;
 mod long_runs;
 mod manual;
 mod output;

@@ -53,7 +53,7 @@ fn every_subcommand_has_an_example_that_runs() {
     let listed =
         help.split("Commands:\n").nth(1).unwrap().lines().map_while(|line| line.split_whitespace().next());
     let subcommands: Vec<&str> = listed.filter(|&name| name != "help").collect();
-    assert_eq!(subcommands.len(), 14);
+    assert_eq!(subcommands.len(), 15);
     for name in subcommands {
         let help = shell.stdout(&format!("grundy {name} --help"));
         let example = help.split("Example:\n").nth(1).unwrap().trim();

@@ -10,6 +10,7 @@ mod faults;
 mod files;
 mod graphs;
 mod grids;
+mod guesses;
 mod layers;
 mod maps;
 mod misere;

@@ -2,13 +2,15 @@
 
 use std::cell::Cell;
 use std::fmt::Display;
+use std::fs::File;
+use std::io::{Read, stdin};
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
 use clap::Args;
-use grundy::{Error, Options, ProvedPeriod, Ruleset};
+use grundy::{Error, Options, ProvedPeriod, Ruleset, Terms};
 
 use crate::failure::{Failure, Outcome, say};
 use crate::heaps::{Position, Subject, Table};
@@ -27,7 +29,7 @@ pub struct Settings {
     /// Print nothing but data and errors
     #[arg(long, short, global = true)]
     quiet: bool,
-    /// The column to read, in the table of sub:@FILE or of check
+    /// The column to read, in the table of sub:@FILE, check or guess
     #[arg(long, global = true, value_name = "NAME", help_heading = None)]
     column: Option<String>,
 }
@@ -88,11 +90,28 @@ impl Run {
         let rule = match self.take_column() {
             Some(column) if Ruleset::file_in(rule).is_some() => &format!("{rule}/column:{column}"),
             Some(_) => {
-                return Err(Failure::call("--column goes with a file: that of sub:@FILE, or that of check"));
+                return Err(Failure::call("--column goes with a file: that of sub:@FILE, check or guess"));
             }
             None => rule,
         };
         Ruleset::resolve(rule).map_err(Failure::input)
+    }
+
+    /// The terms in a file, or for `-` in standard input.
+    pub fn terms(&self, path: &Path) -> Outcome<Terms> {
+        let (source, name): (Box<dyn Read>, &Path) = match path == Path::new("-") {
+            true => (Box::new(stdin()), "standard input".as_ref()),
+            false => match File::open(path) {
+                Ok(file) => (Box::new(file), path),
+                // The library words the error.
+                Err(_) => return Terms::from_file(path).map_err(Failure::input),
+            },
+        };
+        match self.take_column() {
+            Some(column) => Terms::from_column(source, name, &column),
+            None => Terms::from_reader(source, name),
+        }
+        .map_err(Failure::input)
     }
 
     /// `--column` is for the first file that is read.

@@ -1,9 +1,7 @@
 //! `grundy check`
 
-use std::fs::File;
-use std::io::{Read, stdin};
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use grundy::{Alignment, Difference, Error, Options, Terms};
@@ -70,7 +68,7 @@ fn last_index(terms: &Terms) -> u64 {
 
 impl Arguments {
     pub fn run(self, run: &Run) -> Outcome {
-        let terms = self.read(run.take_column()).map_err(Failure::input)?;
+        let terms = run.terms(&self.file)?;
         let terms = if self.outcomes { terms.outcomes() } else { terms };
         let terms = if let Some(offset) = self.offset { terms.with_offset(offset)? } else { terms };
         let record =
@@ -87,20 +85,6 @@ impl Arguments {
         };
         // A closed pipe must not turn a difference into a success, so no failure to print one counts.
         record.first.map_or(written, |_| Err(Failure::run(format!("{} does not match", self.file.display()))))
-    }
-
-    fn read(&self, column: Option<String>) -> grundy::Result<Terms> {
-        let (source, name): (Box<dyn Read>, &Path) = match self.file == Path::new("-") {
-            true => (Box::new(stdin()), "standard input".as_ref()),
-            false => match File::open(&self.file) {
-                Ok(file) => (Box::new(file), &self.file),
-                Err(_) => return Terms::from_file(&self.file),
-            },
-        };
-        match column {
-            Some(column) => Terms::from_column(source, name, &column),
-            None => Terms::from_reader(source, name),
-        }
     }
 
     /// Without `--json` it stops at the first difference, and prints it.

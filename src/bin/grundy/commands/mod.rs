@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod games;
 mod graph;
+mod guess;
 mod info;
 mod misere;
 mod moves;
@@ -28,6 +29,9 @@ pub enum Command {
     /// Find the period, and prove it where a theorem applies
     #[command(after_help = "Example:\n  grundy period 0.137")]
     Period(period::Arguments),
+    /// Guess a pattern: a period, a near period, or recurrences in base 2 or 3
+    #[command(after_help = "Example:\n  grundy guess 0.2048 --to 1000")]
+    Guess(guess::Arguments),
     /// Print the sum, the maximum, the zeros and the rare values
     #[command(after_help = "Example:\n  grundy stats 0.07 --to 1e18 --histogram")]
     Stats(stats::Arguments),
@@ -71,6 +75,7 @@ impl Command {
         match self {
             Self::Table(arguments) => arguments.run(run),
             Self::Period(arguments) => arguments.run(run),
+            Self::Guess(arguments) => arguments.run(run),
             Self::Stats(arguments) => arguments.run(run),
             Self::Zeros(arguments) => arguments.run(run),
             Self::Value(arguments) => arguments.run(run),

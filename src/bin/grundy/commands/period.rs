@@ -76,6 +76,7 @@ impl Arguments {
                 writer,
                 "{rule}: no period in the {subject} of the first {heaps} heaps (--to looks further)"
             )?;
+            writeln!(writer, "`grundy guess` looks for other patterns.")?;
             return report.refuted.map_or(Ok(()), |(pattern, heap)| {
                 writeln!(
                     writer,
