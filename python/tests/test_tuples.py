@@ -124,7 +124,7 @@ def test_an_edge_changes_no_value():
             "3 heap(s), and the game has 2",
         ),
         (lambda: grundy.Outcomes((5, 5), steps=[(-1, 1)]), ValueError, "could cycle"),
-        (lambda: grundy.Outcomes((10**9,) * 3, Rules.wythoff(3)), ValueError, "number of cells"),
+        (lambda: grundy.Outcomes((10**8,) * 2, Rules.wythoff(2)), ValueError, "number of cells"),
         (lambda: grundy.Outcomes((5, 5), cones=[(1, 0)]), TypeError, "a base and a list of generators"),
         (lambda: grundy.Outcomes((5, 5), rays=(1, 0)), TypeError, "a ray must be a tuple of integers"),
         (lambda: grundy.Outcomes((5, 5), Rules.moore(2, 3)), ValueError, "3 of 2 heaps"),

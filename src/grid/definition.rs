@@ -30,7 +30,9 @@ pub(super) fn fill<G: Game<Position: Tuple>, M: Measure>(
         let (number, moves) = with_first_cells!(&*cells, cells.len(), number_of => {
             // The closure owns the size and clones the part, so that both can stay in registers.
             let size = size.clone();
-            let earlier = move |part: &G::Position| cell_of(part, size.as_ref()).and_then(number_of).ok_or_else(|| part.clone());
+            let earlier = move |part: &G::Position| {
+                cell_of(part, size.as_ref()).and_then(number_of).ok_or_else(|| part.clone())
+            };
             if let Kind::GrundyGrid | Kind::Outcomes = M::KIND {
                 reached.clear();
                 job.budget.lengthen(&mut reached, (largest + 1).next_power_of_two(), false)?;

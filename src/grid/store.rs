@@ -41,6 +41,8 @@ impl Store {
             budget.admit(len)?;
             cells.reserve(len.try_into().unwrap_or(usize::MAX), &mut budget)?;
         } else if len > GRID_CELLS.into() {
+            // The nearer cause may be that not even one slab of bits fits.
+            budget.admit(len / u128::from(extent.iter().copied().max().unwrap_or(1)) / 8)?;
             return Err(Error::limit("the number of cells in a grid", GRID_CELLS));
         }
 

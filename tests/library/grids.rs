@@ -268,7 +268,8 @@ fn bad_rules_and_sizes_are_refused_with_the_cause() {
         (outcomes(Rules::wythoff(20), &[2; 20]), "100000"),
         (outcomes(Ok(Rules::new()), &[]), "at least one heap"),
         (outcomes(Ok(Rules::new()), &[1; 33]), "number of heaps"),
-        (outcomes(Rules::wythoff(3), &[1 << 20; 3]), "number of cells"),
+        (outcomes(Rules::wythoff(2), &[1 << 24; 2]), "number of cells"),
+        (outcomes(Rules::wythoff(3), &[1 << 30; 3]), "memory"),
         (outcomes(Rules::wythoff(3), &[2, 5_000_000, 5_000_000]), "memory"),
         (outcomes(rays(&[&[1, i64::MIN]]), &[5, 5]), "number of cells"),
     ] {

@@ -25,7 +25,8 @@ use crate::cells::sparse::SparseBits;
 use crate::engine::job::Job;
 use crate::engine::kernels::with_bit_instructions;
 use crate::error::Result;
-use crate::spec::cone::Cone;
+use crate::run::budget::Budget;
+use crate::spec::cone::{Cone, Vector};
 
 /// The most cells in a box of several axes that is sieved. The sieve has marks for each, and saves the work on tiny slabs.
 pub(crate) const SMALL_BOX: usize = 512;
@@ -43,7 +44,7 @@ struct Solver<'a, 'b> {
 }
 
 pub(crate) fn losing_positions(lattice: &Lattice, is_misere: bool, job: &mut Job<'_>) -> Result<SparseBits> {
-    let Lattice { extent, cones } = lattice;
+    let extent = &lattice.extent;
     let cells_from = |axis: usize| extent[axis..].iter().product::<usize>();
     let last = extent.len() - 1;
     let depth = (1..last).find(|&axis| cells_from(axis) <= SMALL_BOX).unwrap_or(last);
@@ -54,26 +55,15 @@ pub(crate) fn losing_positions(lattice: &Lattice, is_misere: bool, job: &mut Job
     }
     let sieve = Sieve::new(&cut(lattice, depth..last + 1, depth - 1), &extent[depth..], job.budget)?;
 
-    let mut slabs =
-        || Slab::new(cells_from(1) * usize::from(is_misere) + usize::from(!is_misere), job.budget);
-    let (mut can_move, mut all) = (slabs()?, slabs()?);
-    all.complement(&can_move);
-    let mut bases = BTreeSet::from_iter(cones.iter().map(|cone| &cone.base)).into_iter().peekable();
+    let mut movable = is_misere.then(|| Movable::new(lattice, job.budget)).transpose()?;
 
     let (top, deeper) = levels.split_first_mut().expect("a lattice has two axes");
     let (mut solver, mut found) = (Solver { sieve, job, done: 0 }, SparseBits::default());
     for place in 0..extent[0] {
         top.reach.advance();
-        if is_misere {
-            while let Some(base) = bases.next_if(|base| base[0] as usize == place) {
-                can_move.add_shifted(
-                    &all,
-                    &Shift::new(&base[1..], &extent[1..], &mut solver.job.budget.clone())?,
-                );
-            }
-            top.reach.current().0.complement(&can_move);
-        } else {
-            top.reach.current().0.clear();
+        match &mut movable {
+            Some(movable) => top.reach.current().0.complement(movable.in_slab(place, solver.job.budget)?),
+            None => top.reach.current().0.clear(),
         }
         with_bit_instructions(
             solver.job.level,
@@ -129,6 +119,34 @@ impl Solver<'_, '_> {
             Some((next, deeper)) => self.solve_box(next, deeper, won, lost),
             None => self.sieve.solve(won, lost, spend),
         }
+    }
+}
+
+/// The cells of a slab that have a move. They only become more from slab to slab.
+struct Movable<'a> {
+    cells: Slab,
+    all: Slab,
+    extent: &'a [usize],
+    /// Those that take too much from the first heap so far.
+    bases: BTreeSet<&'a Vector>,
+}
+
+impl<'a> Movable<'a> {
+    fn new(Lattice { extent, cones }: &'a Lattice, budget: &mut Budget) -> Result<Self> {
+        let (extent, bases) = (&extent[1..], cones.iter().map(|cone| &cone.base).collect());
+        let (cells, mut all) =
+            (Slab::new(extent.iter().product(), budget)?, Slab::new(extent.iter().product(), budget)?);
+        all.complement(&cells);
+        Ok(Self { cells, all, extent, bases })
+    }
+
+    /// The slabs are asked for in order.
+    fn in_slab(&mut self, place: usize, budget: &Budget) -> Result<&Slab> {
+        while let Some(&base) = self.bases.first().filter(|base| base[0] as usize == place) {
+            self.cells.add_shifted(&self.all, &Shift::new(&base[1..], self.extent, &mut budget.clone())?);
+            self.bases.remove(base);
+        }
+        Ok(&self.cells)
     }
 }
 
