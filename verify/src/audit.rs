@@ -7,9 +7,8 @@
 #[cfg(test)]
 mod tests;
 
-use crate::Error;
-use crate::certificate::Stretch;
 use crate::rule::{Classes, Rule};
+use crate::{Error, certificate::Stretch};
 use std::cmp::Reverse;
 
 /// Bytes of a bitmap, at 8 heaps each, served at once. Fewer cost more set-up; more wait longer for the last.
@@ -43,17 +42,17 @@ impl Audit {
 
     /// Audits the heaps of `stretch` that follow its first `window`.
     pub fn check(&self, rule: &Rule, stretch: &Stretch, window: usize) -> Result<(), Error> {
-        let Some(&largest) = stretch.values.iter().skip(window).max() else { return Ok(()) };
+        let Some(largest) = stretch.values.iter().skip(window).copied().max() else { return Ok(()) };
         // Bit i of a bitmap stands for heap `first + i`.
         let (first, mapped) = (stretch.heap + window - self.reach, &stretch.values[window - self.reach..]);
         let mut bitmaps = vec![vec![0u8; mapped.len() / 8 + BLOCK_BYTES]; usize::from(largest) + 1];
-        let mut counts = vec![0; bitmaps.len()];
         for (index, &value) in mapped.iter().enumerate().filter(|&(_, &value)| value <= largest) {
             bitmaps[usize::from(value)][index / 8] |= 1 << (index % 8);
-            counts[usize::from(value)] += 1;
         }
-        let mut by_frequency: Vec<usize> = (0..counts.len()).filter(|&value| counts[value] > 0).collect();
-        by_frequency.sort_by_key(|&value| Reverse(counts[value]));
+        // The order changes only the speed, so a sample decides it.
+        let count = |value: &usize| bitmaps[*value].iter().take(1 << 12).map(|bits| bits.count_ones()).sum();
+        let mut by_frequency: Vec<usize> = (0..bitmaps.len()).collect();
+        by_frequency.sort_by_cached_key(|value| Reverse::<u32>(count(value)));
 
         // The heaps whose value is above `wanted`.
         let mut above = vec![0u8; bitmaps[0].len()];
@@ -63,7 +62,7 @@ impl Audit {
             let split = |&large: &usize| Some((&bitmaps[large][..], &self.offsets.get(wanted ^ large)?[..]));
             let splits: Vec<_> = by_frequency.iter().filter_map(split).collect();
             for byte in (self.reach / 8..mapped.len().div_ceil(8)).step_by(BLOCK_BYTES) {
-                let needy = std::array::from_fn(|at| above[byte + at] & rare);
+                let needy = std::array::from_fn(|at| above[byte..][..BLOCK_BYTES][at] & rare);
                 let Some(left) = unserved(needy, byte, &splits) else { continue };
                 for bit in (0..8 * BLOCK_BYTES).filter(|bit| left[bit / 8] >> (bit % 8) & 1 == 1) {
                     let heap = first + 8 * byte + bit;

@@ -72,29 +72,32 @@ impl Spine {
 
     /// Goes on towards `end` for as long as the values are below 64, so that a set of them is one word.
     #[inline(always)]
-    fn by_words(&self, Stretch { heap: first, values }: &mut Stretch, end: usize) {
+    fn by_words(&self, stretch: &mut Stretch, end: usize) {
         // For each move: how far back its large part is, and the value of its small part.
         let splits = |take| self.rare_heaps.iter().map(move |&(heap, value)| (heap + take, value));
         let singles = self.rule.takes[1].iter().map(|&take| (take, 0));
         let moves = singles.chain(self.rule.takes[2].iter().flat_map(splits));
         let (near, far): (Vec<_>, Vec<_>) = moves.partition(|&(back, _)| back < LANES);
         let word = |set: &Set| (0..64).map(|value| u64::from(set[value] == MEMBER) << value).sum();
-        let rare: [u64; LANES] = from_fn(|lane| word(&self.rare_values[(*first + values.len() + lane) % 2]));
-        while *first + values.len() + LANES <= end {
+        let rare: [u64; LANES] = from_fn(|lane| word(&self.rare_values[(stretch.end() + lane) % 2]));
+        let known = stretch.values.len();
+        stretch.values.resize(known + end.saturating_sub(stretch.end()) / LANES * LANES, 0);
+        let values = stretch.values.as_mut_slice();
+        for start in (known..values.len()).step_by(LANES) {
             let mut words = rare;
             for &(back, value) in &far {
-                let others = &values[values.len() - back..][..LANES];
+                let others = &values[start - back..][..LANES];
                 // The remainder changes nothing, but lets the compiler shift all lanes at once.
                 for lane in 0..LANES {
                     words[lane] |= 1 << ((u64::from(value) ^ u64::from(others[lane])) % 64);
                 }
             }
-            for mut barred in words {
-                near.iter().for_each(|&(back, value)| barred |= 1 << (value ^ values[values.len() - back]));
+            for (index, mut barred) in (start..).zip(words) {
+                near.iter().for_each(|&(back, value)| barred |= 1 << (value ^ values[index - back]));
                 if barred == u64::MAX {
-                    return;
+                    return stretch.values.truncate(index);
                 }
-                values.push(barred.trailing_ones() as u16);
+                values[index] = barred.trailing_ones() as u16;
             }
         }
     }
