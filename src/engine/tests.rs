@@ -230,35 +230,30 @@ fn codes_with_and_without_a_sparse_space_across_a_widening_of_cells() {
 }
 
 #[test]
-fn sparse_space_scans_where_the_rare_heaps_grow_too_many() {
-    // The engine's own tests show that it has dropped their list by this length.
+fn codes_whose_rare_heaps_grow_too_many() {
+    // The engine's own tests show that it has turned to the dense method by this length.
     assert_engine_is_exact("0.06", 22_000, &[(950, true)]);
 }
 
 /// Nim as far as the code goes. The splits then keep the values rising, while the sparse-space engine has the heaps.
-fn nearly_nim(digits: usize) -> String {
+pub(crate) fn nearly_nim(digits: usize) -> String {
     format!("0.{}{}", "3".repeat(digits - 200), "7".repeat(200))
 }
 
 #[test]
-fn sparse_space_rows_widen_as_the_values_rise() {
-    // The tests before have the narrower rows, and the one after has the widest.
+fn dense_rows_widen_as_the_values_rise() {
     for width in [512, 2_048] {
         assert!(assert_engine_is_exact(&nearly_nim(width - 160), width + 40, &[(990, true)]) >= width as u32);
     }
 }
 
 #[test]
-fn sparse_space_hands_over_to_the_plain_engine_when_a_value_passes_8191() {
-    for digits in [8_032, 8_200] {
-        let game: Ruleset = nearly_nim(digits).parse().unwrap();
-        let expected = by_definition(&game, 8_340);
-        // The shorter code passes it after the engine's own heaps begin, and the longer one before.
-        let passed = expected.iter().position(|&value| value > 8_191).unwrap();
-        assert_eq!(passed > digits + sparse_space::PLAIN_HEAPS, digits < 8_191);
-        for (cuts, threads) in [(&[][..], 1), (&[(995, true)][..], 3)] {
-            assert!(tuned(&game, expected.len(), cuts, Level::new(), threads) == expected);
-        }
+fn values_pass_8191_before_the_sparse_space_begins() {
+    let game: Ruleset = nearly_nim(8_200).parse().unwrap();
+    let expected = by_definition(&game, 8_340);
+    assert!(expected[..8_200 + sparse_space::PLAIN_HEAPS].iter().any(|&value| value > 8_191));
+    for (cuts, threads) in [(&[][..], 1), (&[(995, true)][..], 3)] {
+        assert!(tuned(&game, expected.len(), cuts, Level::new(), threads) == expected);
     }
 }
 

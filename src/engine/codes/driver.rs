@@ -105,7 +105,7 @@ impl Driver {
     ) -> Findings {
         let Self { spine, successor, kept, goal } = self;
         // A spine with very many anchors is most of the work, so the threads help with it and no batch is made ahead.
-        let is_helped = shares.threads > 1 && spine.takes_help(workers);
+        let is_helped = spine.takes_help(shares.threads, workers);
         spine.extend_with(heaps.end, is_helped.then_some((shares.threads, workers)));
         audit.elect(witnesses, spine, (heaps.clone(), *goal), (shares.threads, workers));
 

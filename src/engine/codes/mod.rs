@@ -1,7 +1,8 @@
 //! Engines for take-and-break codes.
 //!
-//! `sparse_space` computes the codes that split a heap in two. Once their rare heaps seem to have ended, the `driver` goes on
-//! with the `spine`, which proposes values, and the `audit`, which checks them. Tables and streams share those three.
+//! `sparse_space` computes the codes that split a heap in two, with `dense` where rare heaps are many. Once those seem to have
+//! ended, the `driver` goes on with the `spine`, which proposes values, and the `audit`, which checks them. Tables and
+//! streams share those three.
 //!
 //! | Word | Meaning |
 //! |---|---|
@@ -14,6 +15,7 @@
 
 pub(crate) mod audit;
 pub(super) mod conditional;
+mod dense;
 pub(crate) mod driver;
 pub(super) mod partitions;
 pub(crate) mod places;

@@ -54,8 +54,8 @@ impl Spine {
         self.extend_with(end, None);
     }
 
-    pub(crate) fn takes_help(&self, workers: &Workers) -> bool {
-        self.chain.takes_help(workers)
+    pub(crate) fn takes_help(&self, threads: usize, workers: &Workers) -> bool {
+        self.chain.takes_help(threads, workers)
     }
 
     pub(crate) fn extend_with(&mut self, end: usize, help: Help<'_>) {

@@ -4,15 +4,26 @@ mod chain;
 mod cover;
 mod marks;
 mod scan;
+mod sieve;
 mod translate;
 
+use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 pub(crate) use chain::{Chain, Help};
-pub(crate) use cover::{Anchor, LANES, PAGE, PLANE, Partners, Roster, STRIP, cover, holes};
+pub(crate) use cover::{Anchor, LANES, PAGE, PLANE, Partners, Roster, STRIP, cover, cover_cycles, holes};
 pub(crate) use marks::{Marks, OVERLAY_BYTES, overlay, pack, scatter};
 pub(crate) use scan::{SLATE, find_pair, first_and_last, largest, vote, winner};
+pub(crate) use sieve::{LINE, NEAR, Scratch, Sieve};
 pub(crate) use translate::Translation;
+
+/// The bytes in the level's widest vector.
+pub(crate) fn vector_bytes(level: Level) -> usize {
+    fn of<S: Simd>(_: S) -> usize {
+        S::u8s::LEN
+    }
+    dispatch!(level, simd => of(simd))
+}
 
 /// Runs plain loops with the level's instructions. `work` must be inlined, and so be all that it calls.
 #[inline(always)]
@@ -25,7 +36,7 @@ pub(crate) fn vectorized<T>(level: Level, work: impl FnOnce() -> T) -> T {
 pub(crate) fn with_bit_instructions<T>(level: Level, work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = level.as_avx2() {
-        return fearless_simd::Simd::vectorize(avx2, work);
+        return avx2.vectorize(work);
     }
     let _ = level;
     work()

@@ -1,7 +1,7 @@
 //! Searches along runs of heaps: for a witness, for the parts that witness most, and for a rank.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, i16x16, u16x16};
+use fearless_simd::{Level, dispatch, i16x32, u16x16, u16x32};
 
 /// Pairs compared between two branches.
 const STEP: usize = 64;
@@ -16,23 +16,20 @@ pub(crate) fn find_pair(
     wanted: u16,
 ) -> Option<usize> {
     dispatch!(level, simd => {
-        let target = u16x16::splat(simd, wanted);
+        let target = u16x32::splat(simd, wanted);
         let mut start = 0;
         for (forward, backward) in
             small.as_chunks::<STEP>().0.iter().zip(large.as_rchunks::<STEP>().1.iter().rev())
         {
-            let mut differences = [target; STEP / 16];
+            let mut differences = [target; STEP / 32];
             for ((difference, forward), backward) in
-                differences.iter_mut().zip(forward.chunks_exact(16)).zip(backward.rchunks_exact(16))
+                differences.iter_mut().zip(forward.chunks_exact(32)).zip(backward.rchunks_exact(32))
             {
-                *difference ^= u16x16::from_slice(simd, forward) ^ u16x16::from_slice(simd, backward).reverse();
+                *difference ^= u16x32::from_slice(simd, forward) ^ u16x32::from_slice(simd, backward).reverse();
             }
-            let [first, second, third, fourth] = differences;
-            if start >= pairs || first.min(second).min(third.min(fourth)).simd_eq(0).any_true() {
-                let mut found = 0;
-                for (index, difference) in differences.into_iter().enumerate() {
-                    found |= difference.simd_eq(0).to_bitmask() << (16 * index);
-                }
+            let [first, second] = differences;
+            if start >= pairs || first.min(second).simd_eq(0).any_true() {
+                let found = first.simd_eq(0).to_bitmask() | second.simd_eq(0).to_bitmask() << 32;
                 return Some(start + found.trailing_zeros() as usize).filter(|&index| index < pairs);
             }
             start += STEP;
@@ -60,17 +57,17 @@ pub(crate) fn vote(
     dispatch!(level, simd => {
         let slates = votes.as_chunks_mut::<SLATE>().0.iter_mut().zip(candidates.as_chunks::<SLATE>().0);
         for (index, (votes, slate)) in slates.enumerate() {
-            let (ranks, mut counts) = (&ranks[index * SLATE..], [i16x16::splat(simd, 0); SLATE / 16]);
+            let (ranks, mut counts) = (&ranks[index * SLATE..], [i16x32::splat(simd, 0); SLATE / 32]);
             for &(start, wanted) in ballots {
-                let pairs = slate.as_chunks::<16>().0.iter().zip(ranks[start..start + SLATE].as_chunks::<16>().0);
+                let pairs = slate.as_chunks::<32>().0.iter().zip(ranks[start..start + SLATE].as_chunks::<32>().0);
                 for (count, (small, large)) in counts.iter_mut().zip(pairs) {
                     let is_met =
-                        (u16x16::from_slice(simd, small) ^ u16x16::from_slice(simd, large)).simd_eq(wanted);
-                    *count -= is_met.select(i16x16::splat(simd, -1), i16x16::splat(simd, 0));
+                        (u16x32::from_slice(simd, small) ^ u16x32::from_slice(simd, large)).simd_eq(wanted);
+                    *count -= is_met.select(i16x32::splat(simd, -1), i16x32::splat(simd, 0));
                 }
             }
-            for (count, votes) in counts.into_iter().zip(votes.as_chunks_mut::<16>().0) {
-                (i16x16::from_slice(simd, votes) + count * weight).store_slice(votes);
+            for (count, votes) in counts.into_iter().zip(votes.as_chunks_mut::<32>().0) {
+                (i16x32::from_slice(simd, votes) + count * weight).store_slice(votes);
             }
         }
     });

@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch, u8x32, u64x4};
 #[derive(Clone)]
 pub(crate) struct Translation {
     /// The image of a byte's low half, and of its high half.
-    halves: [[u8; 32]; 2],
+    halves: [[u8; 64]; 2],
     bytes: [u8; 32],
 }
 
@@ -44,8 +44,12 @@ impl Translation {
 
     /// The move within each byte.
     #[inline(always)]
-    pub(super) fn of_bytes<S: Simd>(&self, simd: S, bytes: u8x32<S>) -> u8x32<S> {
-        let low = u8x32::from_slice(simd, &self.halves[0]).swizzle_dyn_within_blocks(bytes & 15);
-        low | u8x32::from_slice(simd, &self.halves[1]).swizzle_dyn_within_blocks(bytes >> 4)
+    pub(super) fn of_bytes<S: Simd, V: SimdInt<S, Element = u8, ByteVector = V>>(
+        &self,
+        simd: S,
+        bytes: V,
+    ) -> V {
+        let low = V::from_slice(simd, &self.halves[0][..V::LEN]).swizzle_dyn_within_blocks(bytes & 15);
+        low | V::from_slice(simd, &self.halves[1][..V::LEN]).swizzle_dyn_within_blocks(bytes >> 4)
     }
 }

@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::engine::kernels::{Anchor, LANES, PAGE};
+use fearless_simd::Level;
+
+use crate::engine::kernels::{Anchor, cover_cycles};
 
 /// The heaps that a learned anchor stays for, on average. Longer is steadier; shorter follows the game sooner.
 const LIFETIME: usize = 1 << 14;
@@ -11,11 +13,6 @@ const LIFETIME: usize = 1 << 14;
 /// The time that the witness search should take, as a share of the time that the learned anchors take. Each anchor
 /// removes a fixed share of the searches, so the sum of the two is least, and flat, about here.
 const SEARCH_SHARE: f64 = 0.4;
-
-/// The cycles that one anchor takes for one heap, to cover this many ranks.
-pub(super) fn cycles_per_anchor(ranks: usize) -> f64 {
-    (3 * ranks / 16 + 3 * ranks.div_ceil(PAGE)) as f64 / LANES as f64
-}
 
 /// Which anchors of a list are meant.
 #[derive(Clone, Copy)]
@@ -32,6 +29,8 @@ pub(super) struct Anchors {
     pub(super) list: Vec<Anchor>,
     pub(super) class: usize,
     pub(super) ranks: Range<usize>,
+    /// What one anchor takes for one heap.
+    cycles_each: f64,
     /// How many, at the front of the list, are far.
     far: usize,
     /// The cycles of searching that have not yet bought an anchor.
@@ -41,6 +40,10 @@ pub(super) struct Anchors {
 }
 
 impl Anchors {
+    pub(super) fn aim(&mut self, class: usize, ranks: Range<usize>, level: Level) {
+        (self.class, self.cycles_each, self.ranks) = (class, cover_cycles(level, ranks.len()), ranks);
+    }
+
     pub(super) fn get(&self, reach: Reach) -> &[Anchor] {
         match reach {
             Reach::Far => &self.list[..self.far],
@@ -50,7 +53,7 @@ impl Anchors {
 
     /// The cycles that these take for one heap.
     pub(super) fn cycles(&self) -> usize {
-        (self.list.len() as f64 * cycles_per_anchor(self.ranks.len())) as usize
+        (self.list.len() as f64 * self.cycles_each) as usize
     }
 
     /// The anchors from heap `distance` up become the far ones.
@@ -60,15 +63,10 @@ impl Anchors {
         self.far = self.list.partition_point(|anchor| anchor.heap >= distance);
     }
 
-    /// For learned anchors only: one that is too near merely misses some witnesses.
-    pub(super) fn make_all_far(&mut self) {
-        self.far = self.list.len();
-    }
-
     /// Notes a search that an anchor could have spared, and says whether its witness should become one.
     /// The price is such that learning and ageing balance at `SEARCH_SHARE`.
     pub(super) fn is_due(&mut self, cycles: usize, heaps: usize) -> bool {
-        let price = (SEARCH_SHARE * cycles_per_anchor(self.ranks.len()) * lifetime(heaps) as f64) as usize;
+        let price = (SEARCH_SHARE * self.cycles_each * lifetime(heaps) as f64) as usize;
         self.spent += cycles;
         let due = self.spent >= price;
         if due {

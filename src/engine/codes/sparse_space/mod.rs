@@ -7,6 +7,7 @@
 //! while the table is too short:
 //!     once the rare heaps seem to have ended, let the spine and the audit go on         (quiet)
 //!     now and then, choose the classes and the anchors                                  (plan)
+//!     if the rare heaps are too many, leave the heaps until the next plan to `dense`
 //!     for each block of 32 sums:                                                        (round)
 //!         pair every anchor with each sum, and set the option's bit in the sum's row
 //!         for each heap of the block, in order:                                         (settle)
@@ -27,7 +28,7 @@
 //! | Witness | A split that fills a hole |
 //!
 //! Two things make it exact. A bit is set only for a real split. And a hole is final only if all pairs were scanned,
-//! or if it is common and every rare heap was paired. Where rare heaps are too many to list, every heap ends in a scan.
+//! or if it is common and every rare heap was paired.
 
 mod anchors;
 mod plan;
@@ -40,6 +41,7 @@ mod tests;
 mod witness;
 
 use super::audit::Audit;
+use super::dense::Dense;
 use super::partitions::Partitions;
 use super::places::Places;
 use crate::cells::Cells;
@@ -49,6 +51,7 @@ use crate::engine::kernels::LANES;
 use crate::error::Result;
 use crate::spec::Code;
 use anchors::Anchors;
+use plan::Method;
 use tags::Tagging;
 
 /// Tags before heap 1, so that a block of partners may start below it.
@@ -79,14 +82,6 @@ struct Witness {
     small: usize,
     /// The pairs that were scanned to find it.
     scanned: usize,
-}
-
-/// What a helper thread found out about a heap before its turn, from the heaps known at the start of the round.
-#[derive(Clone, Default)]
-struct Scouted {
-    witnesses: Vec<Witness>,
-    /// The least option that has no witness among those heaps.
-    absent: Option<u16>,
 }
 
 /// The sizes of the stage with the spine, which the tests make tiny, and what its audit has learned.
@@ -132,20 +127,22 @@ pub(crate) struct SparseSpace {
     tallied: usize,
     tagged: usize,
     next_plan: usize,
+    method: Method,
+    /// The tests choose the method themselves.
+    chosen_method: Option<Method>,
     /// The ranks that the anchors cover. The few heaps that get beyond are settled one pair at a time.
     width: usize,
     /// One heap in this many may get beyond. The tests let all do so.
     beyond_width: usize,
-    /// Every rare heap, unless they are too many. A common value that they do not give is no option.
-    rare_heaps: Option<Anchors>,
-    /// By the class of the options, then by page. With `rare_heaps`, the common class needs none.
-    learned: [Vec<Anchors>; 2],
+    /// Every rare heap among those that are tagged. A common value that they do not give is no option.
+    rare_heaps: Anchors,
+    /// The anchors for the rare options, by page.
+    learned: Vec<Anchors>,
     /// By class: the heaps below `LANES`, which pair with heaps of the current block.
     small: [Vec<(usize, u16)>; 2],
     /// For each sum from the last split before the round to its end, a set of ranks for each class.
     rows: Vec<u64>,
-    /// For each heap of the round, if it was scouted.
-    scouted: Vec<Scouted>,
+    dense: Option<Dense>,
     quiet: Quiet,
 }
 
@@ -183,10 +180,18 @@ impl Engine for SparseSpace {
             if cells.len() == len {
                 break;
             }
-            if cells.len() >= self.next_plan && !self.plan(cells, job)? {
-                return self.plain.grow(cells, len, job);
+            if cells.len() >= self.next_plan {
+                self.plan(cells, job)?;
             }
-            self.stretch(len, cells, job)?;
+            match self.method {
+                Method::Anchors => self.stretch(len, cells, job)?,
+                Method::Dense => {
+                    let dense = self.dense.get_or_insert_with(|| Dense::new(job.level));
+                    if !dense.grow(&self.places, cells, len.min(self.next_plan), job)? {
+                        return self.plain.grow(cells, len, job);
+                    }
+                }
+            }
         }
         Ok(())
     }

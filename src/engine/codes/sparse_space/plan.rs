@@ -1,13 +1,17 @@
-//! The choices that only affect speed: the division into classes, the width of the sets, and how the common
-//! options are found.
+//! The choices that only affect speed: the division into classes, the width of the sets, and whether to use
+//! the rare heaps at all.
 
-use super::anchors::{Anchors, Reach, cycles_per_anchor};
+use std::iter::once;
+
+use fearless_simd::Level;
+
+use super::anchors::{Anchors, Reach};
 use super::round::LONGEST_ROUND;
 use super::tags::{self, COMMON_CLASS, LARGEST_VALUE, RARE, RARE_CLASS, Tagging, UNKNOWN};
 use super::{PADDING, SparseSpace};
 use crate::cells::{Cells, with_cells};
 use crate::engine::job::Job;
-use crate::engine::kernels::{Anchor, LANES, PAGE};
+use crate::engine::kernels::{Anchor, LANES, PAGE, Sieve, cover_cycles};
 use crate::error::Result;
 
 /// The most heaps between two plans. Before that, a plan lasts until the table has grown by an eighth.
@@ -19,12 +23,22 @@ const STRETCH: usize = 1 << 16;
 /// The recent heaps that the width is fitted to.
 const SAMPLE: usize = 4096;
 
-/// Without the list of rare heaps, what one heap's common options cost for each heap in the table and each split.
-const SEARCH_CYCLES: f64 = 0.4;
+/// A heap's cycles with anchors, as fitted to a few dozen codes. The cover of the rare heaps takes this many times its
+/// kernel's cycles. The witnesses take so many for each rank, and a rare heap so many more, and then it scans each pair.
+const COVER_FACTOR: f64 = 1.3;
+const CYCLES_PER_RANK: (f64, f64) = (3.0, 36.0);
+const CYCLES_PER_PAIR: f64 = 0.2;
+
+/// How the heaps are settled until the next plan.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Method {
+    Anchors,
+    #[default]
+    Dense,
+}
 
 impl SparseSpace {
-    /// Returns false if the values have outgrown the tags.
-    pub(super) fn plan(&mut self, cells: &Cells, job: &mut Job<'_>) -> Result<bool> {
+    pub(super) fn plan(&mut self, cells: &Cells, job: &mut Job<'_>) -> Result<()> {
         let len = cells.len();
         while self.tallied < len && self.largest <= LARGEST_VALUE {
             let heaps = self.tallied..len.min(self.tallied + STRETCH);
@@ -35,15 +49,19 @@ impl SparseSpace {
             });
             job.spend(2 * STRETCH, cells)?;
         }
-        if self.largest > LARGEST_VALUE {
-            return Ok(false);
+        self.method = Method::Dense;
+        if self.largest <= LARGEST_VALUE {
+            self.choose_tagging(cells, job)?;
+            self.choose_width(len);
+            let method = self.chosen_method.unwrap_or_else(|| self.cheaper_method(len, job.level));
+            if method == Method::Anchors {
+                self.choose_anchors(job.level);
+                self.cover_history(len, job)?;
+            }
+            self.method = method;
         }
-        self.choose_tagging(cells, job)?;
-        self.choose_width(len);
-        self.choose_anchors(len, job)?;
-        self.cover_history(len, job)?;
         self.next_plan = len + (len / 8).clamp(LANES, LONGEST_PLAN).next_multiple_of(LANES);
-        Ok(true)
+        Ok(())
     }
 
     fn choose_tagging(&mut self, cells: &Cells, job: &mut Job<'_>) -> Result<()> {
@@ -54,15 +72,19 @@ impl SparseSpace {
         }
         if rarity != self.tagging.rarity {
             self.tagged = 0;
-            self.rare_heaps = None;
+            self.rare_heaps.list.clear();
         }
         self.tagging = Tagging::new(rarity, self.largest);
         self.tags.resize(self.tags.len().max(PADDING + cells.len() + LANES), UNKNOWN);
         while self.tagged < cells.len() {
             let heaps = self.tagged.max(1)..cells.len().min(self.tagged + STRETCH);
+            job.budget.reserve(&mut self.rare_heaps.list, self.tally.rare_count(rarity) as usize)?;
             self.tagged = heaps.end;
             with_cells!(cells, value_of => for heap in heaps {
                 self.tags[PADDING + heap] = self.tagging.tag(heap, value_of(heap));
+                if self.tags[PADDING + heap] & RARE != 0 {
+                    self.rare_heaps.list.push(Anchor::new(heap, 0));
+                }
             });
             job.spend(4 * STRETCH, cells)?;
         }
@@ -73,8 +95,12 @@ impl SparseSpace {
         Ok(())
     }
 
+    fn recent_tags(&self, len: usize) -> &[u16] {
+        &self.tags[PADDING + len - SAMPLE.min(len / 2)..PADDING + len]
+    }
+
     fn choose_width(&mut self, len: usize) {
-        let recent = &self.tags[PADDING + len - SAMPLE.min(len / 2)..PADDING + len];
+        let recent = self.recent_tags(len);
         let mut groups = vec![0; self.tagging.span / 16];
         recent.iter().for_each(|&tag| groups[tags::rank(tag) / 16] += 1);
         let mut beyond = 0;
@@ -87,39 +113,36 @@ impl SparseSpace {
         self.width = 16 * groups.len();
     }
 
-    fn choose_anchors(&mut self, len: usize, job: &mut Job<'_>) -> Result<()> {
-        let rare_count = self.tally.rare_count(self.tagging.rarity) as usize;
-        // Pairing every rare heap has to beat the scans that prove a value absent.
-        let pairing = rare_count as f64 * cycles_per_anchor(self.width);
-        if pairing >= SEARCH_CYCLES * (len * self.places.splits.len()) as f64 {
-            self.rare_heaps = None;
-        } else if self.rare_heaps.is_none() {
-            let mut anchors = Anchors::default();
-            job.budget.reserve(&mut anchors.list, rare_count)?;
-            let heaps = (1..len).filter(|heap| self.tags[PADDING + heap] & RARE != 0);
-            anchors.list.extend(heaps.map(|heap| Anchor::new(heap, 0)));
-            self.rare_heaps = Some(anchors);
+    fn cheaper_method(&self, len: usize, level: Level) -> Method {
+        let (rare_heaps, width) = (&self.rare_heaps.list, self.width as f64);
+        let recent = self.recent_tags(len);
+        let share = recent.iter().filter(|&tag| tag & RARE != 0).count() as f64 / recent.len() as f64;
+        let scan = (len / 2 * self.places.splits.len()) as f64 * CYCLES_PER_PAIR;
+        let pairing = rare_heaps.len() as f64 * COVER_FACTOR * cover_cycles(level, self.width);
+        let anchors = pairing + CYCLES_PER_RANK.0 * width + share * (CYCLES_PER_RANK.1 * width + scan);
+        if anchors < Sieve::cycles(level, len, 2 * self.width) as f64 {
+            Method::Anchors
+        } else {
+            Method::Dense
         }
-        for (class, pages) in self.learned.iter_mut().enumerate() {
-            let is_needed = class == RARE_CLASS || self.rare_heaps.is_none();
-            pages.resize_with(if is_needed { self.width.div_ceil(PAGE) } else { 0 }, Anchors::default);
-            for (anchors, first) in pages.iter_mut().zip((0..).step_by(PAGE)) {
-                (anchors.class, anchors.ranks) = (class, first..self.width.min(first + PAGE));
-            }
-        }
-        if let Some(anchors) = &mut self.rare_heaps {
-            let empty_heap = usize::from(self.tagging.rarity.is_rare(0, 0));
-            assert_eq!(anchors.list.len() + empty_heap, rare_count, "every rare heap must be an anchor");
-            (anchors.class, anchors.ranks) = (COMMON_CLASS, 0..self.width);
+    }
+
+    fn choose_anchors(&mut self, level: Level) {
+        let empty_heap = u128::from(self.tagging.rarity.is_rare(0, 0));
+        let listed = self.rare_heaps.list.len() as u128 + empty_heap;
+        assert_eq!(listed, self.tally.rare_count(self.tagging.rarity), "every rare heap must be an anchor");
+        self.rare_heaps.aim(COMMON_CLASS, 0..self.width, level);
+        self.learned.resize_with(self.width.div_ceil(PAGE), Anchors::default);
+        for (anchors, first) in self.learned.iter_mut().zip((0..).step_by(PAGE)) {
+            anchors.aim(RARE_CLASS, first..self.width.min(first + PAGE), level);
         }
         // The keys follow the tagging, which may have changed.
-        for anchors in self.rare_heaps.iter_mut().chain(self.learned.iter_mut().flatten()) {
+        for anchors in once(&mut self.rare_heaps).chain(&mut self.learned) {
             anchors.divide(usize::MAX);
             for anchor in &mut anchors.list {
                 *anchor = tags::anchor(anchor.heap, self.tags[PADDING + anchor.heap], anchors.class);
             }
         }
-        Ok(())
     }
 
     /// Fills the rows of the sums that the next heaps look back on.

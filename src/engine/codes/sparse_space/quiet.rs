@@ -21,7 +21,7 @@ const HEAPS_PER_ELECTION: usize = 16;
 impl SparseSpace {
     /// The rare heaps with their ranks, ascending, if it is time for the spine.
     fn settled_rare_heaps(&self, start: usize, len: usize, job: &Job<'_>) -> Option<Vec<Anchor>> {
-        let rare_heaps = &self.rare_heaps.as_ref().filter(|_| self.tagged == start)?.list;
+        let rare_heaps = (self.tagged == start).then_some(&self.rare_heaps.list)?;
         let last_rare = rare_heaps.iter().map(|anchor| anchor.heap).max().unwrap_or(0);
         let (Quiet { audit, least, .. }, places) = (&self.quiet, &self.places);
         let is_quiet = start - last_rare > (least * self.width).max(last_rare) + 2 * places.most_taken + 8;
@@ -114,7 +114,7 @@ impl SparseSpace {
         let mut open = findings.open.iter().take_while(|&&(heap, _)| heap < start + ranks.len());
         let is_rare = |&&(heap, wanted): &&(usize, u16)| {
             job.owe(heap / 16);
-            self.find_witness(job.level, heap, tags::join(RARE_CLASS, wanted.into()), usize::MAX).is_none()
+            self.find_witness(job.level, heap, tags::join(RARE_CLASS, wanted.into())).is_none()
         };
         let end = open.find(is_rare).map_or(start + ranks.len(), |&(heap, _)| heap);
         self.tags.truncate(PADDING + end);

@@ -1,6 +1,7 @@
 //! A round: the work on a run of heaps that needs only earlier heaps is shared among the threads, and then the heaps
 //! are settled in order, a block at a time.
 
+use std::iter::once;
 use std::ops::Range;
 
 use fearless_simd::Level;
@@ -8,7 +9,6 @@ use fearless_simd::Level;
 use super::anchors::{Anchors, Reach};
 use super::settle::Row;
 use super::tags::UNKNOWN;
-use super::witness::PAIRS_PER_STEP;
 use super::{PADDING, SparseSpace};
 use crate::cells::Cells;
 use crate::engine::job::Job;
@@ -23,9 +23,6 @@ const _: () = assert!(LONGEST_ROUND >= LANES && LONGEST_ROUND.is_multiple_of(LAN
 /// Steps that a thread should get in each round. With fewer, handing them over takes too large a part.
 const STEPS_PER_SHARE: usize = 100_000;
 
-/// Heaps that a thread scouts before it asks for more.
-const SCOUTED_AT_ONCE: usize = 4;
-
 impl SparseSpace {
     /// Settles up to `LONGEST_ROUND` heaps in one or more rounds, and then ages the anchors. It stops early at `limit`,
     /// or if a value calls for a new plan.
@@ -33,10 +30,10 @@ impl SparseSpace {
         let start = cells.len();
         let end = limit.min(self.next_plan).min(start + LONGEST_ROUND);
         self.tags.resize(self.tags.len().max(PADDING + end + LANES), UNKNOWN);
-        let (round_len, threads) = self.divide_anchors(start, job.workers);
+        let (round_len, threads) = self.divide_anchors(job.workers);
         while cells.len() < end.min(self.next_plan) {
             let heaps = cells.len()..end.min(cells.len() + round_len);
-            let steps = self.steps(heaps.len(), start);
+            let steps = self.steps(heaps.len());
             let lookups =
                 heaps.len() * (self.places.splits.len() + self.places.singles.len()) * self.stride();
             // The width of a row is a constant in the code that takes the mex.
@@ -52,24 +49,21 @@ impl SparseSpace {
             job.workers.note(steps);
             job.spend(steps + lookups, cells)?;
         }
-        self.learned.iter_mut().flatten().for_each(|anchors| anchors.age(cells.len() - start, cells.len()));
+        self.learned.iter_mut().for_each(|anchors| anchors.age(cells.len() - start, cells.len()));
         Ok(())
     }
 
     /// Divides the anchors into far and near. Returns the length of a round, and the threads for it.
     /// Only anchors at least a round away are far, so the shortest round that keeps the threads busy is best.
-    fn divide_anchors(&mut self, len: usize, workers: &mut Workers) -> (usize, usize) {
-        let steps = self.steps(LONGEST_ROUND, len);
+    fn divide_anchors(&mut self, workers: &mut Workers) -> (usize, usize) {
+        let steps = self.steps(LONGEST_ROUND);
         // Only part of the work is shared, and the rows have to travel between cores.
         let threads = workers.worth_by_trial(steps / 3).min(LONGEST_ROUND / LANES);
         let blocks_per_thread = (STEPS_PER_SHARE * (LONGEST_ROUND / LANES)).div_ceil(steps);
         let round_len = (blocks_per_thread * threads * LANES).min(LONGEST_ROUND);
         // One thread has no use for far anchors, and a learned anchor does more good when it sees the latest heaps.
         let distance = if threads == 1 { usize::MAX } else { round_len };
-        self.rare_heaps
-            .iter_mut()
-            .chain(self.learned.iter_mut().flatten())
-            .for_each(|anchors| anchors.divide(distance));
+        once(&mut self.rare_heaps).chain(&mut self.learned).for_each(|anchors| anchors.divide(distance));
         (round_len, threads)
     }
 
@@ -82,16 +76,11 @@ impl SparseSpace {
     ) -> Result<()> {
         let (behind, level) = (self.places.last_split(), job.level);
         assert_eq!(64 * WORDS, self.tagging.span, "a row must hold every rank");
-        let nearest_far = self.rare_heaps.as_ref().and_then(|anchors| anchors.get(Reach::Far).last());
+        let nearest_far = self.rare_heaps.get(Reach::Far).last();
         assert!(
             nearest_far.is_none_or(|anchor| anchor.heap >= heaps.len()),
             "a far rare heap's partners must be known before the round"
         );
-        // Without the list of rare heaps, every heap ends in a full scan, which the threads can do beforehand.
-        let scouts = threads > 1 && self.rare_heaps.is_none();
-        if scouts {
-            self.learned.iter_mut().flatten().for_each(Anchors::make_all_far);
-        }
         let mut words = std::mem::take(&mut self.rows);
         let rows: &mut [Row<WORDS>] = words.as_chunks_mut().0.as_chunks_mut().0;
 
@@ -101,19 +90,6 @@ impl SparseSpace {
             words.fill(0);
             self.cover(level, first, Reach::Far, words);
         });
-
-        let mut scouted = std::mem::take(&mut self.scouted);
-        scouted.clear();
-        if scouts {
-            scouted.resize_with(heaps.len(), Default::default);
-            let shares = (0..).step_by(SCOUTED_AT_ONCE).zip(scouted.chunks_mut(SCOUTED_AT_ONCE));
-            job.workers.share(threads, shares, |(first, share)| {
-                for (index, scouted) in (first..).zip(share) {
-                    *scouted = self.scout(level, heaps.start + index, &rows[..=behind + index]);
-                }
-            });
-        }
-        self.scouted = scouted;
 
         while cells.len() < heaps.end.min(self.next_plan) {
             let first = cells.len();
@@ -147,13 +123,11 @@ impl SparseSpace {
     }
 
     pub(super) fn anchors(&self) -> impl Iterator<Item = &Anchors> {
-        self.rare_heaps.iter().chain(self.learned.iter().flatten())
+        once(&self.rare_heaps).chain(&self.learned)
     }
 
-    /// Roughly the steps that this many heaps take, in a table of `len`.
-    fn steps(&self, heaps: usize, len: usize) -> usize {
-        let scans =
-            if self.rare_heaps.is_some() { 0 } else { len / 2 * self.places.splits.len() / PAIRS_PER_STEP };
-        heaps * (self.anchors().map(Anchors::cycles).sum::<usize>() / 2 + scans + 32)
+    /// Roughly the steps that this many heaps take.
+    fn steps(&self, heaps: usize) -> usize {
+        heaps * (self.anchors().map(Anchors::cycles).sum::<usize>() / 2 + 32)
     }
 }

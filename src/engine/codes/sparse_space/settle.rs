@@ -3,12 +3,9 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use fearless_simd::Level;
-
-use super::anchors::Anchors;
 use super::tags::{self, COMMON_CLASS, RARE, RARE_CLASS};
 use super::witness::PAIRS_PER_STEP;
-use super::{PADDING, Scouted, SparseSpace};
+use super::{PADDING, SparseSpace};
 use crate::cells::Cells;
 use crate::engine::job::Job;
 use crate::error::Result;
@@ -71,7 +68,7 @@ impl SparseSpace {
     /// The heap's value and tag, if the known options settle it. They are read a word at a time, up to the first holes.
     #[inline(always)]
     fn plain_value<const WORDS: usize>(&self, heap: usize, rows: &[Row<WORDS>]) -> Option<(usize, u16)> {
-        if self.rare_heaps.is_none() || WORDS > 1 && self.places.singles.len() > FEW_SINGLES {
+        if WORDS > 1 && self.places.singles.len() > FEW_SINGLES {
             return None;
         }
         let options = |class: usize, word: usize| {
@@ -130,65 +127,38 @@ impl SparseSpace {
         rows: &mut [Row<WORDS>],
         job: &mut Job<'_>,
     ) -> Result<(usize, u16)> {
-        let mut options = self.known_options(heap, rows);
-        if first_hole(options[COMMON_CLASS]) >= self.width {
-            self.pair_rare_heaps(heap, &mut options);
-            job.owe(
-                self.rare_heaps.as_ref().map_or(0, |anchors| anchors.list.len()) * self.places.splits.len(),
-            );
-        }
-        let into_round = heap - self.tagged;
-        let Scouted { witnesses, absent } =
-            self.scouted.get_mut(into_round).map(std::mem::take).unwrap_or_default();
-        let mut witnesses = witnesses.into_iter();
+        let (mut options, mut covered) = (self.known_options(heap, rows), self.width);
         loop {
             let (value, tag) = self.least_hole(heap, &options);
-            let is_common = tags::class(tag) == COMMON_CLASS;
-            let is_settled = tags::rank(tag) == self.tagging.span || is_common && self.rare_heaps.is_some();
-            // The scout has tried every pair but those with a part in this round.
-            let most = if absent == Some(tag) { into_round } else { usize::MAX };
-            let scan = || if is_settled { None } else { self.find_witness(job.level, heap, tag, most) };
-            if let Some(witness) = witnesses.next().or_else(scan) {
+            if tags::class(tag) == COMMON_CLASS {
+                if tags::rank(tag) < covered {
+                    return Ok((value, tag));
+                }
+                self.pair_rare_heaps(heap, &mut options);
+                job.owe(self.rare_heaps.list.len() * self.places.splits.len());
+                covered = usize::MAX;
+                continue;
+            }
+            if tags::rank(tag) < self.tagging.span
+                && let Some(witness) = self.find_witness(job.level, heap, tag)
+            {
                 insert(&mut options, witness.tag);
                 insert(&mut rows[rows.len() - 1 - witness.place], witness.tag);
                 job.owe(witness.scanned / PAIRS_PER_STEP + 32 + WORDS);
                 self.learn(heap, block_start, witness);
                 continue;
             }
-            if let Some(Anchors { list, .. }) = self.rare_heaps.as_mut().filter(|_| !is_common) {
-                job.owe(heap / 2 * self.places.splits.len() / PAIRS_PER_STEP);
-                job.budget.reserve_more(list, 1)?;
-                list.push(tags::anchor(heap, tag, COMMON_CLASS));
-            }
+            job.owe(heap / 2 * self.places.splits.len() / PAIRS_PER_STEP);
+            job.budget.reserve_more(&mut self.rare_heaps.list, 1)?;
+            self.rare_heaps.list.push(tags::anchor(heap, tag, COMMON_CLASS));
             return Ok((value, tag));
         }
     }
 
-    /// The same search, ahead of the heap's turn and on any thread.
-    pub(super) fn scout<const WORDS: usize>(
-        &self,
-        level: Level,
-        heap: usize,
-        rows: &[Row<WORDS>],
-    ) -> Scouted {
-        let mut options = self.known_options(heap, rows);
-        let mut witnesses = Vec::new();
-        loop {
-            let (_, tag) = self.least_hole(heap, &options);
-            let is_possible = tags::rank(tag) < self.tagging.span;
-            match is_possible.then(|| self.find_witness(level, heap, tag, usize::MAX)).flatten() {
-                Some(witness) => witnesses.push(witness),
-                None => return Scouted { witnesses, absent: Some(tag) },
-            }
-            insert(&mut options, tag);
-        }
-    }
-
-    /// Adds every common option, however wide, if the rare heaps are listed.
+    /// Adds every common option, however wide.
     fn pair_rare_heaps<const WORDS: usize>(&self, heap: usize, options: &mut Row<WORDS>) {
-        let Some(rare_heaps) = &self.rare_heaps else { return };
         for sum in self.places.splits.iter().map(|split| heap - split.taken) {
-            for anchor in rare_heaps.list.iter().filter(|anchor| anchor.heap < sum) {
+            for anchor in self.rare_heaps.list.iter().filter(|anchor| anchor.heap < sum) {
                 let tag = self.tags[PADDING + sum - anchor.heap] ^ anchor.key();
                 if tag & RARE == 0 {
                     insert(options, tag);

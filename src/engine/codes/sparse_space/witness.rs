@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use super::tags::{self, RARE};
+use super::tags::{self, RARE, RARE_CLASS};
 use super::{PADDING, SparseSpace, Witness};
 use crate::engine::kernels::{PAGE, find_pair};
 
@@ -10,12 +10,12 @@ use crate::engine::kernels::{PAGE, find_pair};
 pub(super) const PAIRS_PER_STEP: usize = 8;
 
 impl SparseSpace {
-    /// A split of `heap` that leaves an option with this tag, and whose smaller part is at most `most`.
-    pub(super) fn find_witness(&self, level: Level, heap: usize, tag: u16, most: usize) -> Option<Witness> {
+    /// A split of `heap` that leaves an option with this tag.
+    pub(super) fn find_witness(&self, level: Level, heap: usize, tag: u16) -> Option<Witness> {
         let mut scanned = 0;
         self.places.splits.iter().map(|split| split.taken).find_map(|place| {
             let sum = heap - place;
-            let pairs = most.min((sum - usize::from(self.unequal)) / 2);
+            let pairs = (sum - usize::from(self.unequal)) / 2;
             let parts = &self.tags[PADDING + 1..PADDING + sum];
             let found = find_pair(level, parts, parts, pairs, tag ^ RARE);
             scanned += found.unwrap_or(pairs);
@@ -26,9 +26,9 @@ impl SparseSpace {
     /// Makes one of the witness's parts an anchor, if searches like this one have cost enough.
     pub(super) fn learn(&mut self, heap: usize, block_start: usize, witness: Witness) {
         let Witness { tag, place, small, scanned } = witness;
-        let (class, large) = (tags::class(tag), heap - place - small);
+        let large = heap - place - small;
         let could_be_covered = tags::rank(tag) < self.width && large < block_start;
-        let anchors = self.learned[class].get_mut(tags::rank(tag) / PAGE).filter(|_| could_be_covered);
+        let anchors = self.learned.get_mut(tags::rank(tag) / PAGE).filter(|_| could_be_covered);
         // A scan takes about 80 cycles to start and end, and a quarter of one for each pair.
         if let Some(anchors) = anchors
             && anchors.is_due(80 + scanned / 4, heap)
@@ -39,7 +39,7 @@ impl SparseSpace {
                 self.tally.count(self.tagging.value(part, tags::class(tag), tags::rank(tag)) as u32)
             };
             let part = if 2 * count(large) < count(small) { large } else { small };
-            anchors.list.push(tags::anchor(part, self.tags[PADDING + part], class));
+            anchors.list.push(tags::anchor(part, self.tags[PADDING + part], RARE_CLASS));
         }
     }
 }

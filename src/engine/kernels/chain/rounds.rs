@@ -1,7 +1,7 @@
 //! A chain with hundreds of anchors, a *round* of 256 heaps at a time.
 //!
 //! A *distant* anchor looks back past the whole round. So the distant anchors can be covered before the round starts, in
-//! planes, which is faster than a block at a time.
+//! planes. Without AVX-512, that is faster than a block at a time.
 //!
 //! ```text
 //! choose the distant anchors, if they are enough to pay
@@ -19,6 +19,7 @@ use fearless_simd::dispatch;
 use super::wide::Source;
 use super::{Chain, Help, WIDEST_PACKED};
 use crate::engine::kernels::cover::{Anchor, PAGE, PLANE, Partners, Roster, STRIP, Team};
+use crate::engine::kernels::vector_bytes;
 use crate::run::workers::Workers;
 
 const ROUND: usize = STRIP;
@@ -47,9 +48,15 @@ impl Chain {
         if self.most_anchors().len() < ANCHORS_PER_PLANE { 0 } else { PARTNER_BYTES }
     }
 
-    pub(crate) fn takes_help(&self, workers: &Workers) -> bool {
+    pub(crate) fn takes_help(&self, threads: usize, workers: &Workers) -> bool {
         let distant = self.most_anchors().partition_point(|anchor| anchor.heap >= 2 * ROUND);
-        self.width > WIDEST_PACKED && (workers.is_eager() || distant * self.width / PLANE >= WORK_FOR_HELP)
+        let pays = distant * self.width / PLANE >= WORK_FOR_HELP && threads >= 2 * self.threads_for_planes();
+        threads > 1 && self.width > WIDEST_PACKED && (pays || workers.is_eager())
+    }
+
+    /// With AVX-512 the shuffles are twice as fast as the planes, so those need two threads to keep up.
+    fn threads_for_planes(&self) -> usize {
+        if vector_bytes(self.level) == 64 { 2 } else { 1 }
     }
 
     /// The list that has the rare heaps, from which the distant anchors are taken.
@@ -75,8 +82,9 @@ impl Chain {
     /// Fills `ranks[first..]`, and returns how many rows were full. If rounds do not pay, it does nothing.
     pub(super) fn advance_in_rounds(&self, ranks: &mut [u16], first: usize, help: Help<'_>) -> Option<usize> {
         let (end, planes) = (ranks.len(), self.width / PLANE);
+        let could_pay = end - first >= ROUND && (help.is_some() || self.threads_for_planes() == 1);
         let Division { distant, others, span } =
-            (end - first >= ROUND).then(|| self.divide(end - first, help.is_some()))??;
+            could_pay.then(|| self.divide(end - first, help.is_some()))??;
         let (teams, farthest) = (distant.teams(0..planes), distant.farthest);
         let mut partners = Partners::new(self.level, 0, farthest + end - first);
         partners.extend(&ranks[first - farthest..first], span);

@@ -13,4 +13,4 @@ mod shuffles;
 
 pub(crate) use anchor::{Anchor, LANES, PAGE};
 pub(crate) use planes::{PLANE, Partners, Roster, STRIP, Team, holes};
-pub(crate) use shuffles::{cover, cover_packed};
+pub(crate) use shuffles::{cover, cover_cycles, cover_packed};

@@ -9,7 +9,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::LazyLock;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x32, u16x16};
+use fearless_simd::{Level, dispatch, u8x32, u8x64, u16x16};
 
 use super::anchor::{Anchor, LANES};
 use crate::engine::kernels::scan::largest;
@@ -60,10 +60,10 @@ impl Partners {
                 for team in teams {
                     let Some(partners) = self.planes.get(usize::from(team.source)) else { continue };
                     let (partners, mut given) =
-                        (&partners[first + strip..self.len], [u8x32::splat(simd, 0); STRIP / LANES]);
+                        (&partners[first + strip..self.len], [u8x64::splat(simd, 0); STRIP / 64]);
                     for start in team.offsets.iter().map(|&offset| usize::from(offset)) {
                         // An opaque address needs no index register, which on Intel costs each load a second slot.
-                        let bytes: &[[u8; LANES]; STRIP / LANES] = black_box(
+                        let bytes: &[[u8; 64]; STRIP / 64] = black_box(
                             partners[start..start + STRIP]
                                 .as_chunks()
                                 .0
@@ -71,14 +71,14 @@ impl Partners {
                                 .expect("a strip is whole vectors"),
                         );
                         for (given, bytes) in given.iter_mut().zip(bytes) {
-                            *given |= u8x32::from_slice(simd, bytes);
+                            *given |= u8x64::from_slice(simd, bytes);
                         }
                     }
                     let permutation = permutations[usize::from(team.permutation)].clone();
                     let target =
-                        planes[usize::from(team.target) * sums + strip..][..STRIP].as_chunks_mut::<LANES>().0;
+                        planes[usize::from(team.target) * sums + strip..][..STRIP].as_chunks_mut::<64>().0;
                     for (given, bytes) in given.into_iter().zip(target) {
-                        (permutation.of_bytes(simd, given) | u8x32::from_slice(simd, bytes)).store_slice(bytes);
+                        (permutation.of_bytes(simd, given) | u8x64::from_slice(simd, bytes)).store_slice(bytes);
                     }
                 }
             }

@@ -1,0 +1,234 @@
+//! The values that the splits of a sum leave out: its *holes*.
+//!
+//! ```text
+//! for each tile of pairs:
+//!     at first, mark the value of every pair
+//!     later, look up a vector of pairs at once in the set of holes, and mark only the hits
+//!     take the marks out of the holes
+//! ```
+//!
+//! The look-up is a byte shuffle, so the set is read a *page* at a time: as many values as a vector has bits.
+
+mod hits;
+#[cfg(test)]
+mod tests;
+
+use std::array::from_fn;
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
+use zerocopy::transmute;
+
+use super::marks::{Marks, scatter};
+use super::vector_bytes;
+use crate::error::Result;
+use crate::run::budget::Budget;
+use hits::Hits;
+
+/// The small parts up to this are left to the caller. So the sieve needs no heap within this distance of a sum.
+pub(crate) const NEAR: usize = 128;
+
+/// The small parts in a block, and the most blocks in a tile. A tile stays in the L1 cache while several sums use it.
+const BLOCK: usize = 256;
+const TILE: usize = 16;
+
+/// The last block of a sum goes past its middle, which only repeats some splits. A smaller sum would run out of parts.
+const LEAST_SUM: usize = 2 * (NEAR + BLOCK);
+
+/// A set of holes is whole lines of the cache, which makes it whole pages at every level.
+pub(crate) const LINE: usize = 64;
+
+/// The small parts, descending, so that their large parts ascend.
+#[repr(align(64))]
+struct Block {
+    places: [u8; BLOCK],
+    bits: [u8; BLOCK],
+    values: [u16; BLOCK],
+}
+
+/// The values of the heaps so far. Each is also split into two bytes, which add as the values do.
+pub(crate) struct Sieve {
+    level: Level,
+    pub(crate) values: Vec<u16>,
+    /// Which byte of its page has the value.
+    places: Vec<u8>,
+    /// Which bit of that byte, plus 8 times the page. Pages from 32 on wrap around, which can only cause false hits.
+    bits: Vec<u8>,
+    blocks: Vec<Block>,
+}
+
+/// What one thread writes to.
+pub(crate) struct Scratch {
+    marks: Marks,
+    hits: Hits,
+}
+
+impl Scratch {
+    pub(crate) fn new() -> Box<Self> {
+        Box::new(Self { marks: [0; _], hits: Hits::new() })
+    }
+}
+
+impl Sieve {
+    pub(crate) fn new(level: Level) -> Self {
+        Self { level, values: Vec::new(), places: Vec::new(), bits: Vec::new(), blocks: Vec::new() }
+    }
+
+    /// Roughly the cycles that the sieve takes for a sum, with holes below `width`.
+    pub(crate) fn cycles(level: Level, sum: usize, width: usize) -> usize {
+        let vector = vector_bytes(level);
+        1_000 + 5 * width + sum / 2 * (8 + 2 * width.div_ceil(8 * vector)).min(vector) / vector
+    }
+
+    /// The small parts of this sum that are left to the caller.
+    pub(crate) fn near_parts(sum: usize) -> usize {
+        if sum < LEAST_SUM { sum / 2 } else { NEAR }
+    }
+
+    /// Makes room for so many heaps in all.
+    pub(crate) fn reserve(&mut self, len: usize, budget: &mut Budget) -> Result<()> {
+        budget.reserve(&mut self.values, len)?;
+        budget.reserve(&mut self.places, len)?;
+        budget.reserve(&mut self.bits, len)?;
+        budget.reserve(&mut self.blocks, blocks_of(len + NEAR))
+    }
+
+    /// Brings the bytes and the blocks up to date with the values.
+    pub(crate) fn catch_up(&mut self) {
+        let vector = vector_bytes(self.level);
+        for &value in &self.values[self.places.len()..] {
+            let byte = usize::from(value / 8);
+            self.places.push((byte & (vector - 1)) as u8);
+            self.bits.push(((byte >> vector.ilog2()) * 8) as u8 | (value as u8 % 8));
+        }
+        for block in self.blocks.len()..blocks_of(self.values.len() + NEAR - 1) {
+            let last = NEAR + (block + 1) * BLOCK;
+            self.blocks.push(Block {
+                places: from_fn(|index| self.places[last - index]),
+                bits: from_fn(|index| self.bits[last - index]),
+                values: from_fn(|index| self.values[last - index]),
+            });
+        }
+    }
+
+    /// For each of the `sums`, takes out of its holes the value of each split whose small part is not near. `rows` has the
+    /// sets of holes, one after another, as bitmaps. The sums are less than `NEAR` past the heaps that are known.
+    pub(crate) fn sift(&self, sums: Range<usize>, rows: &mut [u8], scratch: &mut Scratch) {
+        let bytes = rows.len() / sums.len();
+        assert!(bytes.is_multiple_of(LINE), "a page would be left out");
+        // A hit costs as much as a mark with AVX-512, and as much as eight without.
+        let unsifted = (if vector_bytes(self.level) == 64 { 1 } else { 5 } * 8 * bytes / BLOCK).min(TILE);
+        let mut first = 0;
+        while first < blocks_of(sums.end - 1) {
+            // The holes change fast at first, so the tiles start small.
+            let end = first + first.clamp(unsifted, TILE);
+            for (sum, holes) in sums.clone().zip(rows.chunks_exact_mut(bytes)) {
+                let blocks = first..end.min(blocks_of(sum));
+                if !blocks.is_empty() {
+                    dispatch!(self.level, simd => self.sift_tile(simd, sum, blocks, holes, scratch));
+                }
+            }
+            first = end;
+        }
+    }
+
+    #[inline(always)]
+    fn sift_tile<S: Simd>(
+        &self,
+        simd: S,
+        sum: usize,
+        blocks: Range<usize>,
+        holes: &mut [u8],
+        Scratch { marks, hits }: &mut Scratch,
+    ) {
+        let vector = S::u8s::LEN;
+        let parts = sum - NEAR - blocks.end * BLOCK..sum - NEAR - blocks.start * BLOCK;
+        let (small, large) =
+            (&self.blocks[blocks.clone()], self.values[parts.clone()].as_chunks::<BLOCK>().0);
+        let has_holes = |page: &[u8]| S::u8s::from_slice(simd, page).simd_eq(0).any_false();
+        let Some(first) = holes.chunks_exact(vector).position(has_holes) else { return };
+        let last = holes.chunks_exact(vector).rposition(has_holes).unwrap_or(first);
+        let width = 8 * holes.len();
+        // With more pages, looking up a pair costs as much as marking it.
+        if blocks.start > 0 && last < 32 && last - first < vector / 4 {
+            let bytes = [&self.places, &self.bits].map(|bytes| bytes[parts.clone()].as_chunks::<BLOCK>().0);
+            let blocks = small.iter().rev().zip(bytes[0].iter().zip(bytes[1]));
+            for ((small, large), words) in blocks.zip(hits.words_for(large.len())) {
+                look_up(simd, small, large, (first, &holes[first * vector..(last + 1) * vector]), words);
+            }
+            let values = hits.values(simd, small, large);
+            if values.len() < 8 {
+                let remove = |&value: &u16| {
+                    holes.get_mut(usize::from(value / 8)).map(|byte| *byte &= !(1 << (value % 8)));
+                };
+                return values.iter().for_each(remove);
+            }
+            marks[..width].fill(0);
+            scatter(marks, values, 0);
+        } else {
+            marks[..width].fill(0);
+            small.iter().rev().zip(large).for_each(|(small, large)| mark_all(&small.values, large, marks));
+        }
+        for (word, marks) in holes.as_chunks_mut::<8>().0.iter_mut().zip(marks.as_chunks::<64>().0) {
+            let unmarked = u8x64::from_slice(simd, marks).simd_eq(0).to_bitmask();
+            *word = (u64::from_le_bytes(*word) & unmarked).to_le_bytes();
+        }
+    }
+}
+
+/// The blocks that have the small parts of a sum.
+fn blocks_of(sum: usize) -> usize {
+    if sum < LEAST_SUM { 0 } else { (sum / 2 - NEAR).div_ceil(BLOCK) }
+}
+
+/// Four pairs are loaded as one word, which leaves the time to the stores.
+#[inline(always)]
+fn mark_all(small: &[u16; BLOCK], large: &[u16; BLOCK], marks: &mut Marks) {
+    for (&small, &large) in small.as_chunks::<4>().0.iter().zip(large.as_chunks::<4>().0) {
+        let words: [u64; 2] = [transmute!(small), transmute!(large)];
+        let values = words[0] ^ words[1];
+        for shift in [0, 16, 32, 48] {
+            marks[usize::from((values >> shift) as u16)] = 1;
+        }
+    }
+}
+
+/// Sets a bit in `words` for each pair of the block whose value is a hole. `pages` has the holes from page `first` on.
+#[inline(always)]
+fn look_up<S: Simd>(
+    simd: S,
+    small: &Block,
+    (places, bits): (&[u8; BLOCK], &[u8; BLOCK]),
+    (first, pages): (usize, &[u8]),
+    words: &mut [u64; BLOCK / 64],
+) {
+    let (vector, zero) = (S::u8s::LEN, S::u8s::splat(simd, 0));
+    let one_hot = S::u8s::from_fn(simd, |lane| (1_u32 << (lane % 16)) as u8);
+    *words = [0; _];
+    // Four vectors share each load of a page.
+    for start in (0..BLOCK).step_by(4 * vector) {
+        let [mut place, mut bit, mut bytes] = [[zero; 4]; 3];
+        for index in 0..4 {
+            let lanes = start + index * vector..start + (index + 1) * vector;
+            place[index] = S::u8s::from_slice(simd, &small.places[lanes.clone()])
+                ^ S::u8s::from_slice(simd, &places[lanes.clone()]);
+            bit[index] =
+                S::u8s::from_slice(simd, &small.bits[lanes.clone()]) ^ S::u8s::from_slice(simd, &bits[lanes]);
+        }
+        let mut number = S::u8s::splat(simd, (8 * first) as u8);
+        for page in pages.chunks_exact(vector) {
+            let page = S::u8s::from_slice(simd, page);
+            for index in 0..4 {
+                let is_in_page = (bit[index] & !7).simd_eq(number);
+                bytes[index] = is_in_page.select(page.swizzle_dyn(place[index]), bytes[index]);
+            }
+            number += 8;
+        }
+        for index in 0..4 {
+            let misses = (bytes[index] & one_hot.swizzle_dyn_within_blocks(bit[index] & 7)).simd_eq(0);
+            let pair = start + index * vector;
+            words[pair / 64] |= (!misses).to_bitmask() << (pair % 64);
+        }
+    }
+}
