@@ -19,7 +19,7 @@ use fearless_simd::Level;
 use super::places::Places;
 use crate::cells::Cells;
 use crate::engine::job::Job;
-use crate::engine::kernels::{LINE, NEAR, Scratch, Sieve, find_pair};
+use crate::engine::kernels::{LINE, NEAR, Scratch, Sieve, fill_hole, find_pair};
 use crate::error::Result;
 use crate::run::workers::lock;
 
@@ -42,7 +42,6 @@ pub(super) struct Dense {
     /// The holes of one heap.
     holes: Vec<u8>,
     /// What no thread is using.
-    #[expect(clippy::vec_box, reason = "a scratch is too large to move")]
     spare: Mutex<Vec<Box<Scratch>>>,
 }
 
@@ -138,7 +137,7 @@ impl Dense {
     fn finish(&mut self, sum: usize, unequal: bool, row: Range<usize>) {
         let (holes, parts) = (&mut self.rows[row], &self.sieve.values[1..sum]);
         for (small, large) in parts[..Sieve::near_parts(sum)].iter().zip(parts.iter().rev()) {
-            fill(holes, small ^ large);
+            fill_hole(holes, small ^ large);
         }
         // Two equal parts were tried too, and gave the value 0.
         if unequal && find_pair(self.level, parts, parts, (sum - 1) / 2, 0).is_none() {
@@ -154,18 +153,9 @@ impl Dense {
             let holes = &self.rows[row.start - split.taken * row.len()..];
             self.holes.iter_mut().zip(holes).for_each(|(byte, holes)| *byte &= holes);
         }
-        places.singles.iter().for_each(|taken| fill(&mut self.holes, self.sieve.values[heap - taken]));
+        places.singles.iter().for_each(|taken| fill_hole(&mut self.holes, self.sieve.values[heap - taken]));
         let words = self.holes.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes));
         let (first, word) = (0..).step_by(64).zip(words).find(|&(_, word)| word != 0)?;
         Some((first + word.trailing_zeros()) as u16)
-    }
-}
-
-/// Few values are still holes, so looking first spares most of the stores.
-#[inline]
-fn fill(holes: &mut [u8], value: u16) {
-    let bit = 1 << (value % 8);
-    if let Some(byte) = holes.get_mut(usize::from(value / 8)).filter(|byte| **byte & bit != 0) {
-        *byte ^= bit;
     }
 }

@@ -159,10 +159,7 @@ impl Sieve {
             }
             let values = hits.values(simd, small, large);
             if values.len() < 8 {
-                let remove = |&value: &u16| {
-                    holes.get_mut(usize::from(value / 8)).map(|byte| *byte &= !(1 << (value % 8)));
-                };
-                return values.iter().for_each(remove);
+                return values.iter().for_each(|&value| fill_hole(holes, value));
             }
             marks[..width].fill(0);
             scatter(marks, values, 0);
@@ -174,6 +171,15 @@ impl Sieve {
             let unmarked = u8x64::from_slice(simd, marks).simd_eq(0).to_bitmask();
             *word = (u64::from_le_bytes(*word) & unmarked).to_le_bytes();
         }
+    }
+}
+
+/// Few values are still holes, so looking first spares most of the stores.
+#[inline]
+pub(crate) fn fill_hole(holes: &mut [u8], value: u16) {
+    let bit = 1 << (value % 8);
+    if let Some(byte) = holes.get_mut(usize::from(value / 8)).filter(|byte| **byte & bit != 0) {
+        *byte ^= bit;
     }
 }
 
