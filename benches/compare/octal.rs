@@ -19,15 +19,14 @@ const EASY_HEAPS: u64 = 1 << 16;
 const PEER_TIME: Duration = Duration::from_secs(2);
 const NEAR: f64 = 0.75;
 
-/// From this time on, it is clear which of the peer's methods is faster.
-const TELLING_TIME: Duration = Duration::from_millis(300);
-
 pub fn compare(seed: u64) -> Outcome<()> {
     let (peer, mut ratios) = (install(OGSOLVE)?, Vec::new());
     for code in sample(seed)? {
         let (last, method) = calibrate(&peer, &code)?;
         let ours = |threads: usize| table(code.parse::<Octal>()?, last + 1, threads);
-        ratios.push(row(&format!("{code} to {last}"), || run_ogsolve(&peer, &code, last, method), ours)?);
+        let theirs =
+            || Ok(run_ogsolve(&peer, &code, last, method, Duration::MAX)?.ok_or("the peer gave up")?);
+        ratios.push(row(&format!("{code} to {last}"), theirs, ours)?);
     }
     print_mean(&format!("Octal codes of seed {seed}"), &ratios);
     let range = |side: usize| {
@@ -55,23 +54,29 @@ fn sample(seed: u64) -> Outcome<Vec<String>> {
 
 /// The last heap, and the peer's faster method. A run ends where the period is proved, since from there we only copy.
 fn calibrate(peer: &Path, code: &str) -> Outcome<(u64, &'static str)> {
-    let (mut last, mut methods, mut ours) =
-        (EASY_HEAPS / 4, vec!["rc", "rc2"], GrundyTable::empty(code.parse::<Octal>()?));
+    let (mut reached, mut last, mut methods) = (0_u64, EASY_HEAPS / 4, ["rc", "rc2"]);
+    let mut ours = GrundyTable::empty(code.parse::<Octal>()?);
     loop {
         ours.grow(last + 1, &Options::new())?;
-        let proved = ours.proof().map(|proof| proof.heaps() - 1);
-        last = proved.map_or(last, |proved| proved.min(last));
-        let times = methods.iter().map(|&method| Ok((run_ogsolve(peer, code, last, method)?.0, method)));
-        let (time, method) =
-            times.collect::<Outcome<Vec<_>>>()?.into_iter().min().ok_or("the peer has no method")?;
-        if proved.is_some() || time >= PEER_TIME.mul_f64(NEAR) {
-            return Ok((last, method));
+        let proved = ours.proof().map(|proof| proof.heaps() - 1).filter(|&proved| proved <= last);
+        last = proved.unwrap_or(last);
+        // Either method can turn slow at any heap, so both are tried each time, for no longer than the best took.
+        let (mut time, mut is_done) = (2 * PEER_TIME, false);
+        for method in methods {
+            if let Some((taken, _)) = run_ogsolve(peer, code, last, method, time)?.filter(|run| run.0 < time)
+            {
+                (time, is_done) = (taken, true);
+                methods.sort_by_key(|&other| other != method);
+            }
         }
-        if time >= TELLING_TIME {
-            methods = vec![method];
+        if !is_done {
+            last = reached.midpoint(last);
+        } else if proved.is_some() || time >= PEER_TIME.mul_f64(NEAR) {
+            return Ok((last, methods[0]));
+        } else {
+            // The time mostly grows no faster than the square of the heaps.
+            let growth = PEER_TIME.div_duration_f64(time).sqrt().min(4.0);
+            (reached, last) = (last, ((last as f64 * growth) as u64).next_multiple_of(1_000));
         }
-        // The time grows at most as the square of the heaps.
-        last =
-            ((last as f64 * PEER_TIME.div_duration_f64(time).sqrt().min(4.0)) as u64).next_multiple_of(1_000);
     }
 }
