@@ -51,7 +51,6 @@ use crate::engine::kernels::LANES;
 use crate::error::Result;
 use crate::spec::Code;
 use anchors::Anchors;
-use plan::Method;
 use tags::Tagging;
 
 /// Tags before heap 1, so that a block of partners may start below it.
@@ -82,6 +81,14 @@ struct Witness {
     small: usize,
     /// The pairs that were scanned to find it.
     scanned: usize,
+}
+
+/// How the heaps are settled until the next plan.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Method {
+    Anchors,
+    #[default]
+    Dense,
 }
 
 /// The sizes of the stage with the spine, which the tests make tiny, and what its audit has learned.

@@ -8,7 +8,7 @@ use fearless_simd::Level;
 use super::anchors::{Anchors, Reach};
 use super::round::LONGEST_ROUND;
 use super::tags::{self, COMMON_CLASS, LARGEST_VALUE, RARE, RARE_CLASS, Tagging, UNKNOWN};
-use super::{PADDING, SparseSpace};
+use super::{Method, PADDING, SparseSpace};
 use crate::cells::{Cells, with_cells};
 use crate::engine::job::Job;
 use crate::engine::kernels::{Anchor, LANES, PAGE, Sieve, cover_cycles};
@@ -28,14 +28,6 @@ const SAMPLE: usize = 4096;
 const COVER_FACTOR: f64 = 1.3;
 const CYCLES_PER_RANK: (f64, f64) = (3.0, 36.0);
 const CYCLES_PER_PAIR: f64 = 0.2;
-
-/// How the heaps are settled until the next plan.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Method {
-    Anchors,
-    #[default]
-    Dense,
-}
 
 impl SparseSpace {
     pub(super) fn plan(&mut self, cells: &Cells, job: &mut Job<'_>) -> Result<()> {

@@ -9,6 +9,12 @@ pub(crate) const PAGE: usize = 64;
 // The kernels take the lanes as two vectors of 16 tags, and a page as one word.
 const _: () = assert!(LANES == 32 && PAGE == u64::BITS as usize);
 
+/// Shuffle tables that turn a rank into a bit: one for the ranks below 8, and one for the next eight.
+pub(super) const ONE_HOT: [[u8; 16]; 2] = [
+    [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0],
+    [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128],
+];
+
 /// One part of a split, fixed across the lanes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Anchor {

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::{BLOCK, Block, TILE};
+use super::block::{BLOCK, Block, TILE};
 
 /// The words of a tile's bitmap. One more word says which of them have a hit.
 const WORDS: usize = TILE * BLOCK / 64;

@@ -9,6 +9,7 @@
 //!
 //! The look-up is a byte shuffle, so the set is read a *page* at a time: as many values as a vector has bits.
 
+mod block;
 mod hits;
 #[cfg(test)]
 mod tests;
@@ -24,28 +25,17 @@ use super::marks::{Marks, scatter};
 use super::vector_bytes;
 use crate::error::Result;
 use crate::run::budget::Budget;
+use block::{BLOCK, Block, TILE};
 use hits::Hits;
 
 /// The small parts up to this are left to the caller. So the sieve needs no heap within this distance of a sum.
 pub(crate) const NEAR: usize = 128;
-
-/// The small parts in a block, and the most blocks in a tile. A tile stays in the L1 cache while several sums use it.
-const BLOCK: usize = 256;
-const TILE: usize = 16;
 
 /// The last block of a sum goes past its middle, which only repeats some splits. A smaller sum would run out of parts.
 const LEAST_SUM: usize = 2 * (NEAR + BLOCK);
 
 /// A set of holes is whole lines of the cache, which makes it whole pages at every level.
 pub(crate) const LINE: usize = 64;
-
-/// The small parts, descending, so that their large parts ascend.
-#[repr(align(64))]
-struct Block {
-    places: [u8; BLOCK],
-    bits: [u8; BLOCK],
-    values: [u16; BLOCK],
-}
 
 /// The values of the heaps so far. Each is also split into two bytes, which add as the values do.
 pub(crate) struct Sieve {

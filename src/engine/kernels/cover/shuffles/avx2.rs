@@ -6,8 +6,7 @@ use std::arch::x86_64::*;
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u16x16, u64x4};
 
-use super::ONE_HOT;
-use crate::engine::kernels::cover::anchor::{Anchor, LANES};
+use crate::engine::kernels::cover::anchor::{Anchor, LANES, ONE_HOT};
 
 fearless_simd::kernel!(
     /// A byte for each lane and each eight values. The lanes come as 0–7, 16–23, 8–15, 24–31.

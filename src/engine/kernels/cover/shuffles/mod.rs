@@ -15,14 +15,8 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i16x8, u8x16};
 
-use super::anchor::{Anchor, LANES, PAGE};
+use super::anchor::{Anchor, LANES, ONE_HOT, PAGE};
 use crate::engine::kernels::vector_bytes;
-
-/// Bit i of the first eight entries, and of the last eight.
-const ONE_HOT: [[u8; 16]; 2] = [
-    [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0],
-    [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128],
-];
 
 /// Roughly the cycles that one anchor takes for one sum, to cover this many ranks.
 pub(crate) fn cover_cycles(level: Level, ranks: usize) -> f64 {
