@@ -248,12 +248,16 @@ fn dense_rows_widen_as_the_values_rise() {
 }
 
 #[test]
-fn values_pass_8191_before_the_sparse_space_begins() {
-    let game: Ruleset = nearly_nim(8_200).parse().unwrap();
-    let expected = by_definition(&game, 8_340);
-    assert!(expected[..8_200 + sparse_space::PLAIN_HEAPS].iter().any(|&value| value > 8_191));
-    for (cuts, threads) in [(&[][..], 1), (&[(995, true)][..], 3)] {
-        assert!(tuned(&game, expected.len(), cuts, Level::new(), threads) == expected);
+fn the_dense_method_takes_over_when_a_value_passes_8191() {
+    for digits in [8_032, 8_200] {
+        let game: Ruleset = nearly_nim(digits).parse().unwrap();
+        let expected = by_definition(&game, 8_340);
+        // The shorter code passes it after the engine's own heaps begin, and the longer one before.
+        let passed = expected.iter().position(|&value| value > 8_191).unwrap();
+        assert_eq!(passed > digits + sparse_space::PLAIN_HEAPS, digits < 8_191);
+        for (cuts, threads) in [(&[][..], 1), (&[(995, true)][..], 3)] {
+            assert!(tuned(&game, expected.len(), cuts, Level::new(), threads) == expected);
+        }
     }
 }
 

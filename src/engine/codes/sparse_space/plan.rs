@@ -45,12 +45,11 @@ impl SparseSpace {
         if self.largest <= LARGEST_VALUE {
             self.choose_tagging(cells, job)?;
             self.choose_width(len);
-            let method = self.chosen_method.unwrap_or_else(|| self.cheaper_method(len, job.level));
-            if method == Method::Anchors {
-                self.choose_anchors(job.level);
-                self.cover_history(len, job)?;
-            }
-            self.method = method;
+            self.method = self.chosen_method.unwrap_or_else(|| self.cheaper_method(len, job.level));
+        }
+        if self.method == Method::Anchors {
+            self.choose_anchors(job.level);
+            self.cover_history(len, job)?;
         }
         self.next_plan = len + (len / 8).clamp(LANES, LONGEST_PLAN).next_multiple_of(LANES);
         Ok(())

@@ -21,6 +21,7 @@ fn grown(rule: &str, len: usize, threads: usize) -> (SparseSpace, usize) {
     };
     let (mut budget, mut workers) = (Budget::default(), Workers::eager(threads));
     engine.grow(&mut Cells::default(), len, &mut Job::new(&mut budget, &mut workers, &mut watcher)).unwrap();
+    assert!(engine.tagged == len || engine.method == Method::Dense, "{rule}");
     (engine, looks)
 }
 
