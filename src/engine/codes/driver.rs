@@ -11,7 +11,7 @@ use std::mem::swap;
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::audit::{Audit, Findings, Witnesses};
+use super::audit::{Audit, Buffers, Findings, Witnesses};
 use super::places::Places;
 use super::spine::Spine;
 use crate::engine::kernels::STRIP;
@@ -77,6 +77,8 @@ pub(crate) struct Driver {
     /// It starts from the last `kept` ranks of each batch.
     successor: Spine,
     kept: usize,
+    /// At most one for each thread.
+    spare: Mutex<Vec<Buffers>>,
     /// No heap from here on is wanted.
     pub(crate) goal: usize,
 }
@@ -84,7 +86,7 @@ pub(crate) struct Driver {
 impl Driver {
     /// The spine holds the `kept` ranks before the first batch.
     pub(crate) fn new(spine: Spine, kept: usize, goal: usize) -> Self {
-        Self { successor: spine.clone(), spine, kept, goal }
+        Self { successor: spine.clone(), spine, kept, spare: Mutex::default(), goal }
     }
 
     /// The spine that has the present batch.
@@ -103,11 +105,14 @@ impl Driver {
         (shares, workers): (Shares, &Workers),
         visit: impl Fn(usize, &[u16]) + Sync,
     ) -> Findings {
-        let Self { spine, successor, kept, goal } = self;
+        let Self { spine, successor, kept, spare, goal } = self;
+        let take_buffers = || lock(spare).pop().unwrap_or_else(|| Buffers::new(witnesses.level));
         // A spine with very many anchors is most of the work, so the threads help with it and no batch is made ahead.
         let is_helped = spine.takes_help(shares.threads, workers);
         spine.extend_with(heaps.end, is_helped.then_some((shares.threads, workers)));
-        audit.elect(witnesses, spine, (heaps.clone(), *goal), (shares.threads, workers));
+        let mut buffers = take_buffers();
+        audit.elect(witnesses, spine, (heaps.clone(), *goal), (shares.threads, workers), &mut buffers);
+        lock(spare).push(buffers);
 
         let all = Mutex::new(Findings::default());
         let audit_piece = |first: usize| {
@@ -116,7 +121,9 @@ impl Driver {
             }
             let piece = first..heaps.end.min(first + shares.piece);
             visit(first, spine.ranks(piece.clone()));
-            let (findings, mut all) = (audit.check(witnesses, spine, piece), lock(&all));
+            let mut buffers = take_buffers();
+            let (findings, mut all) = (audit.check(witnesses, spine, piece, &mut buffers), lock(&all));
+            lock(spare).push(buffers);
             all.open.extend(findings.open);
             all.stop = all.stop.into_iter().chain(findings.stop).min();
         };

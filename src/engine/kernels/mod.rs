@@ -13,7 +13,7 @@ use fearless_simd::{Level, dispatch};
 pub(crate) use chain::{Chain, Help};
 pub(crate) use cover::{Anchor, LANES, PAGE, PLANE, Partners, Roster, STRIP, cover, cover_cycles, holes};
 pub(crate) use marks::{Marks, OVERLAY_BYTES, overlay, pack, scatter};
-pub(crate) use scan::{SLATE, find_pair, first_and_last, largest, vote, winner};
+pub(crate) use scan::{SLATE, count_ranks, find_pair, first_and_last, largest, vote, winner};
 pub(crate) use sieve::{LINE, NEAR, Scratch, Sieve, fill_hole};
 pub(crate) use translate::Translation;
 

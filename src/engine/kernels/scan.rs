@@ -1,10 +1,16 @@
 //! Searches along runs of heaps: for a witness, for the parts that witness most, and for a rank.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, i16x32, u16x16, u16x32};
+use fearless_simd::{Level, dispatch, i16x32, u8x64, u16x16, u16x32};
 
 /// Pairs compared between two branches.
 const STEP: usize = 64;
+
+/// While the ranks are below this, counting each in turn with vectors is faster than one pass without.
+const COMPARED_RANKS: usize = 64;
+
+/// The ranks that are counted at once. No byte of a vector can overflow in so many.
+const COUNTED_RUN: usize = 64 * 64;
 
 /// The least index below `pairs` where a tag of `small`, counted from its start, and one of `large`, counted from its
 /// end, have the nim-sum `wanted`.
@@ -117,4 +123,59 @@ pub(crate) fn first_and_last(
         let first = found.next()?;
         Some((first, found.next_back().unwrap_or(first)))
     })
+}
+
+/// For each rank up to the largest, how often it occurs at even indices and at odd ones.
+pub(crate) fn count_ranks(level: Level, ranks: &[u16]) -> Vec<[u32; 2]> {
+    let largest = usize::from(largest(level, ranks));
+    let mut counts = vec![[0; 2]; largest + 1];
+    let (runs, rest) =
+        if largest < COMPARED_RANKS { ranks.as_chunks::<COUNTED_RUN>() } else { (&[][..], ranks) };
+    dispatch!(level, simd => {
+        let mut bytes = [u8x64::splat(simd, 0); COUNTED_RUN / 64];
+        for run in runs {
+            for (bytes, ranks) in bytes.iter_mut().zip(run.as_chunks::<64>().0) {
+                *bytes = u16x32::from_slice(simd, &ranks[..32]).narrow(u16x32::from_slice(simd, &ranks[32..]));
+            }
+            for (rank, [even, odd]) in (0..).zip(&mut counts) {
+                let (mut lanes, one) = (u8x64::splat(simd, 0), u8x64::splat(simd, 1));
+                for bytes in &bytes {
+                    lanes += one.saturating_sub(*bytes ^ rank);
+                }
+                let pairs: u16x32<_> = lanes.bitcast();
+                *even += u32::from((pairs & 0xff).reduce_sum());
+                *odd += u32::from((pairs >> 8).reduce_sum());
+            }
+        }
+    });
+    for (index, &rank) in rest.iter().enumerate() {
+        counts[usize::from(rank)][index % 2] += 1;
+    }
+    counts
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::*;
+    use crate::engine::tests::{check, levels};
+
+    #[test]
+    fn ranks_are_counted_by_the_parity_of_their_index() {
+        let bounds = select(vec![1, 2, 16, COMPARED_RANKS as u16, COMPARED_RANKS as u16 + 1, 300]);
+        let ranks = bounds.prop_flat_map(|bound| vec(0..bound, 1..3 * COUNTED_RUN));
+        check(60, &[("vectors", 15), ("plain", 15)], (ranks, select(levels())), |(ranks, level)| {
+            let mut expected = vec![[0; 2]; usize::from(*ranks.iter().max().unwrap()) + 1];
+            ranks.iter().enumerate().for_each(|(index, &rank)| expected[usize::from(rank)][index % 2] += 1);
+            assert_eq!(count_ranks(level, &ranks), expected);
+            vec![if ranks.len() >= COUNTED_RUN && expected.len() <= COMPARED_RANKS {
+                "vectors"
+            } else {
+                "plain"
+            }]
+        });
+    }
 }

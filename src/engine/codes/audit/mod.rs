@@ -21,6 +21,7 @@ use std::ops::Range;
 use super::places::Places;
 use super::spine::Spine;
 use crate::run::workers::Workers;
+pub(super) use piece::Buffers;
 use piece::Piece;
 pub(crate) use witnesses::{Findings, NO_PART, Witnesses};
 
@@ -59,6 +60,7 @@ impl Audit {
         spine: &Spine,
         (heaps, goal): (Range<usize>, usize),
         (threads, workers): (usize, &Workers),
+        buffers: &mut Buffers,
     ) {
         if witnesses.places.splits.is_empty() || !self.is_election_due(heaps.start) {
             return;
@@ -66,7 +68,8 @@ impl Audit {
         self.next_election =
             goal.clamp(heaps.start.saturating_mul(TERM.0), heaps.start.saturating_mul(TERM.1));
         let (farthest, term) = ((witnesses.small.len() - 1).min(FARTHEST), self.next_election - heaps.start);
-        let sample = piece(witnesses, spine, heaps.start..heaps.end.min(heaps.start + SAMPLE), farthest);
+        let sample =
+            piece(witnesses, spine, heaps.start..heaps.end.min(heaps.start + SAMPLE), farthest, buffers);
         self.anchors = sample.planes().map(|_| Vec::new()).collect();
         let planes = sample.planes().zip(&mut self.anchors);
         workers.share(threads, planes, |(first, anchors)| {
@@ -75,16 +78,28 @@ impl Audit {
     }
 
     /// Audits one piece of a batch.
-    pub(super) fn check(&self, witnesses: Witnesses<'_>, spine: &Spine, heaps: Range<usize>) -> Findings {
+    pub(super) fn check(
+        &self,
+        witnesses: Witnesses<'_>,
+        spine: &Spine,
+        heaps: Range<usize>,
+        buffers: &mut Buffers,
+    ) -> Findings {
         if witnesses.places.splits.is_empty() {
             return Findings::default();
         }
         let farthest = self.anchors.iter().flatten().copied().max().unwrap_or(0);
-        piece(witnesses, spine, heaps, farthest).audit(&self.anchors)
+        piece(witnesses, spine, heaps, farthest, buffers).audit(&self.anchors)
     }
 }
 
-fn piece<'a>(witnesses: Witnesses<'a>, spine: &'a Spine, heaps: Range<usize>, farthest: usize) -> Piece<'a> {
+fn piece<'a>(
+    witnesses: Witnesses<'a>,
+    spine: &'a Spine,
+    heaps: Range<usize>,
+    farthest: usize,
+    buffers: &'a mut Buffers,
+) -> Piece<'a> {
     let history = witnesses.places.history(witnesses.small.len() - 1);
-    Piece::new(witnesses, spine.ranks(heaps.start - history..heaps.end), heaps, farthest)
+    Piece::new(witnesses, spine.ranks(heaps.start - history..heaps.end), heaps, farthest, buffers)
 }

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::ops::{ControlFlow, Range};
 
+use fearless_simd::Level;
+
 use super::witnesses::{Findings, Witnesses};
 use crate::engine::codes::places::Places;
 use crate::engine::kernels::{Anchor, LANES, PLANE, Partners, Roster, STRIP, holes, largest, vectorized};
@@ -16,14 +18,26 @@ const DEAR: usize = 1 << 11;
 /// horizon may spare the others.
 const MOST_OPEN: usize = 64;
 
+/// The memory of a piece. The next piece takes it over, since the system would have to map new memory page by page.
+pub(crate) struct Buffers {
+    partners: Partners,
+    limits: Vec<u16>,
+}
+
+impl Buffers {
+    pub(crate) fn new(level: Level) -> Self {
+        Self { partners: Partners::new(level, 0, 0), limits: Vec::new() }
+    }
+}
+
 pub(super) struct Piece<'a> {
     pub(super) witnesses: Witnesses<'a>,
     heaps: Range<usize>,
     /// Those of the heaps, after those of their large parts.
     pub(super) ranks: &'a [u16],
-    partners: Partners,
+    partners: &'a Partners,
     /// For each heap, the rare ranks that it wants are those below this. Zeros fill the last block.
-    limits: Vec<u16>,
+    limits: &'a [u16],
     width: u16,
 }
 
@@ -34,21 +48,24 @@ impl<'a> Piece<'a> {
         ranks: &'a [u16],
         heaps: Range<usize>,
         farthest: usize,
+        Buffers { partners, limits }: &'a mut Buffers,
     ) -> Self {
-        let (ranking, mut limits) = (witnesses.ranking, Vec::with_capacity(heaps.len() + LANES));
+        let ranking = witnesses.ranking;
+        limits.clear();
+        limits.reserve_exact(heaps.len() + LANES);
         vectorized(
             witnesses.level,
             #[inline(always)]
             || {
-                ranking.extend_with_values(&mut limits, heaps.start, &ranks[ranks.len() - heaps.len()..]);
+                ranking.extend_with_values(limits, heaps.start, &ranks[ranks.len() - heaps.len()..]);
                 limits.iter_mut().for_each(|limit| *limit = ranking.rare_values_below(*limit));
             },
         );
         limits.resize(heaps.len().next_multiple_of(LANES), 0);
         let capacity = farthest + sums(heaps.len(), witnesses.places);
-        let mut partners = Partners::new(witnesses.level, capacity.saturating_sub(ranks.len()), capacity);
+        partners.renew(capacity.saturating_sub(ranks.len()), capacity);
         partners.extend(&ranks[ranks.len().saturating_sub(capacity)..], usize::MAX);
-        Self { witnesses, heaps, ranks, partners, width: largest(witnesses.level, &limits), limits }
+        Self { witnesses, heaps, ranks, partners, width: largest(witnesses.level, limits), limits }
     }
 
     pub(super) fn bytes(len: usize, farthest: usize, places: &Places, largest: u16) -> usize {
@@ -100,7 +117,7 @@ impl<'a> Piece<'a> {
         let splits: Vec<usize> = places.splits.iter().map(|split| split.taken).collect();
         let singles: Vec<usize> =
             places.singles.iter().copied().filter(|&taken| !ranking.keeps_class(taken)).collect();
-        holes(level, (plane, first), &splits, (&self.limits, self.len()), &mut |index, wanted| {
+        holes(level, (plane, first), &splits, (self.limits, self.len()), &mut |index, wanted| {
             let before = self.before(index);
             let has_single = singles.iter().any(|taken| before[before.len() - taken] == wanted);
             if has_single { ControlFlow::Continue(()) } else { visit(index, wanted) }

@@ -29,7 +29,16 @@ fn whichever_anchors_are_elected_the_open_heaps_are_those_without_a_witness() {
         let ranking = Ranking(Some(Rarity { mask: 1, parity: None }));
         let (witnesses, history) =
             (Witnesses { places: &places, ranking, small: &small, level }, places.history(HORIZON));
-        let piece = Piece::new(witnesses, &ranks, START..START + ranks.len() - history, HORIZON);
+        // The buffers hold what another piece has left in them.
+        let (heaps, mut buffers) = (START..START + ranks.len() - history, Buffers::new(level));
+        Piece::new(
+            witnesses,
+            &Vec::from_iter(ranks.iter().map(|rank| rank ^ 9)),
+            heaps.clone(),
+            HORIZON,
+            &mut buffers,
+        );
+        let piece = Piece::new(witnesses, &ranks, heaps, HORIZON, &mut buffers);
         let anchors: Vec<_> =
             piece.planes().map(|first| election::hold(&piece, first, HORIZON, 1 << term)).collect();
         let Findings { mut open, stop } = piece.audit(&anchors);

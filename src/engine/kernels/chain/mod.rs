@@ -26,7 +26,7 @@ use std::cmp::Reverse;
 
 use fearless_simd::Level;
 
-use super::cover::{Anchor, LANES, PAGE};
+use super::cover::{Anchor, LANES};
 use crate::run::workers::Workers;
 
 /// The threads that may work on the chain, the caller's included.
@@ -43,10 +43,12 @@ const CARRIED_RANKS: usize = 32;
 /// Rows up to this wide are several to a word.
 const WIDEST_PACKED: usize = 32;
 
-/// The bytes of a vector, and of a rank's carry: a block of rows, with room on both sides.
-const VECTOR: usize = 32;
-const PACKED_CARRY: usize = 256;
-const WIDE_CARRY: usize = 8 * LANES + 2 * VECTOR;
+/// For each rank, what the near anchors give to the rows after a heap of that rank.
+#[derive(Clone)]
+enum Carries {
+    Packed(Box<packed::Carries>),
+    Wide(wide::Carries),
+}
 
 #[derive(Clone)]
 pub(crate) struct Chain {
@@ -63,9 +65,7 @@ pub(crate) struct Chain {
     far: Vec<Anchor>,
     /// The bits in a row that count, a multiple of 16.
     width: usize,
-    /// For each rank, the bits that the near anchors set in the rows after a heap of that rank. Each entry starts with a
-    /// vector of zeros, so that loading it from an earlier address shifts it to a later heap.
-    carries: Vec<u8>,
+    carries: Carries,
 }
 
 impl Chain {
@@ -93,9 +93,8 @@ impl Chain {
         unshared.sort_by_key(|anchor| Reverse(anchor.heap));
         let (near, far): (Vec<Anchor>, _) = unshared.into_iter().partition(|anchor| anchor.heap < LANES);
         assert!(near.iter().all(|anchor| usize::from(anchor.key()) < CARRIED_RANKS));
-        let mut chain = Self { level, anchors, near, shared, shifts, far, width: 0, carries: Vec::new() };
-        chain.widen(16);
-        chain
+        let carries = Carries::Packed(packed::Carries::new(&near, 16));
+        Self { level, anchors, near, shared, shifts, far, width: 16, carries }
     }
 
     /// Roughly the nanoseconds that a heap takes, with its audit.
@@ -106,11 +105,11 @@ impl Chain {
 
     /// Fills `ranks[first..]`, a whole number of blocks, from the ranks before it.
     pub(crate) fn advance(&mut self, ranks: &mut [u16], first: usize, help: Help<'_>) {
-        let full_rows = match self.width {
-            ..=WIDEST_PACKED => self.advance_packed(ranks, first),
-            _ => {
-                self.advance_in_rounds(ranks, first, help).unwrap_or_else(|| self.advance_wide(ranks, first))
-            }
+        let full_rows = match &self.carries {
+            Carries::Packed(carries) => self.advance_packed(carries, ranks, first),
+            Carries::Wide(carries) => self
+                .advance_in_rounds(carries, ranks, first, help)
+                .unwrap_or_else(|| self.advance_wide(carries, ranks, first)),
         };
         if full_rows > (ranks.len() - first) / self.heaps_per_full_row() {
             self.fit(&ranks[first..]);
@@ -134,19 +133,10 @@ impl Chain {
 
     fn widen(&mut self, width: usize) {
         self.width = width;
-        // A near key is below 64, so it never moves a rank to another word. One word's carries then serve every word.
-        let (ranks, bits, bytes) = if width <= WIDEST_PACKED {
-            (CARRIED_RANKS + 1, width, PACKED_CARRY)
-        } else {
-            (PAGE, PAGE, WIDE_CARRY)
+        self.carries = match width {
+            ..=WIDEST_PACKED => Carries::Packed(packed::Carries::new(&self.near, width)),
+            _ => Carries::Wide(wide::Carries::new(&self.near)),
         };
-        let mut words = vec![0; ranks * bytes / 8];
-        for (rank, carry) in words.chunks_exact_mut(bytes / 8).enumerate() {
-            for anchor in &self.near {
-                mark(carry, 8 * VECTOR + anchor.heap * bits, rank ^ usize::from(anchor.key()), bits);
-            }
-        }
-        self.carries = words.into_iter().flat_map(u64::to_le_bytes).collect();
     }
 
     /// Adds what the shared anchors give to the rows of a block, once for each shift. A row has so many `bits`. `sums` has

@@ -1,24 +1,55 @@
 //! A chain whose rows have 16 or 32 bits, so that a word holds several.
 //!
-//! The rows of the next heaps are kept in vectors. Reading a word out of a vector is slow, so each word is read one turn
-//! early. The heaps of that word, and of the word before it, then add their bits to it in a plain register.
+//! The rows are kept inverted, so that a heap's rank is the lowest bit that is set. The present word and the next are in plain
+//! registers. The later words are in vectors, since reading a word out of a vector is slow.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x32, u64x4};
+use fearless_simd::{Level, dispatch, u64x8};
 
-use super::{CARRIED_RANKS, Chain, PACKED_CARRY, VECTOR};
-use crate::engine::kernels::cover::{LANES, cover_packed};
+use super::{CARRIED_RANKS, Chain, mark};
+use crate::engine::kernels::cover::{Anchor, LANES, cover_packed};
+
+/// What the near anchors take out of the rows after a heap. Each table goes by the heap's place in its word, and then by its rank.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(super) struct Carries {
+    /// Rows of 32 bits have two places in a word, and two vectors for each.
+    later: [[[u64; 8]; CARRIED_RANKS + 1]; 4],
+    present: [[u64; CARRIED_RANKS + 1]; 4],
+    next: [[u64; CARRIED_RANKS + 1]; 4],
+}
+
+impl Carries {
+    pub(super) fn new(near: &[Anchor], width: usize) -> Box<Self> {
+        let mut carries = Box::new(Self { later: [[[0; 8]; _]; 4], present: [[0; _]; 4], next: [[0; _]; 4] });
+        let groups = width / 16;
+        for (place, rank) in
+            (0..4 / groups).flat_map(|place| (0..=CARRIED_RANKS).map(move |rank| (place, rank)))
+        {
+            let mut words = [0; 18];
+            for anchor in near {
+                mark(&mut words, (place + anchor.heap) * width, rank ^ usize::from(anchor.key()), width);
+            }
+            let [present, next, later @ ..] = words.map(|word| !word);
+            (carries.present[place][rank], carries.next[place][rank]) = (present, next);
+            for (vector, words) in later.as_chunks().0[..groups].iter().enumerate() {
+                carries.later[groups * place + vector][rank] = *words;
+            }
+        }
+        carries
+    }
+}
 
 impl Chain {
     /// Fills `ranks[first..]`, and returns how many rows were full.
-    pub(super) fn advance_packed(&self, ranks: &mut [u16], first: usize) -> usize {
+    pub(super) fn advance_packed(&self, carries: &Carries, ranks: &mut [u16], first: usize) -> usize {
         // Heaps that are closer together than the nearest anchor do not depend on each other.
         match (self.width, self.near.last().map_or(LANES, |anchor| anchor.heap)) {
-            (16, 1) => dispatch!(self.level, simd => self.packed::<_, 1, 1>(simd, ranks, first)),
-            (16, 2..4) => dispatch!(self.level, simd => self.packed::<_, 1, 2>(simd, ranks, first)),
-            (16, _) => dispatch!(self.level, simd => self.packed::<_, 1, 4>(simd, ranks, first)),
-            (_, 1) => dispatch!(self.level, simd => self.packed::<_, 2, 1>(simd, ranks, first)),
-            _ => dispatch!(self.level, simd => self.packed::<_, 2, 2>(simd, ranks, first)),
+            (16, 1) => dispatch!(self.level, simd => self.packed::<_, 1, 1>(simd, carries, ranks, first)),
+            (16, 2..4) => dispatch!(self.level, simd => self.packed::<_, 1, 2>(simd, carries, ranks, first)),
+            (16, _) => dispatch!(self.level, simd => self.packed::<_, 1, 4>(simd, carries, ranks, first)),
+            (_, 1) => dispatch!(self.level, simd => self.packed::<_, 2, 1>(simd, carries, ranks, first)),
+            _ => dispatch!(self.level, simd => self.packed::<_, 2, 2>(simd, carries, ranks, first)),
         }
     }
 
@@ -27,64 +58,51 @@ impl Chain {
     fn packed<S: Simd, const GROUPS: usize, const TOGETHER: usize>(
         &self,
         simd: S,
+        carries: &Carries,
         ranks: &mut [u16],
         first: usize,
     ) -> usize {
-        let (width, per_word, per_vector) = (16 * GROUPS, 4 / GROUPS, 16 / GROUPS);
-        let carries = &self.carries.as_chunks::<PACKED_CARRY>().0[..=CARRIED_RANKS];
-        let mut sums = [0; 32];
-        let mut ahead = [u64x4::splat(simd, 0); 5];
-        for (vector, words) in
-            ahead.iter_mut().zip(self.carried(ranks, first, width, &self.shifts).chunks_exact(4))
-        {
-            *vector = u64x4::from_slice(simd, words);
-        }
-        let (mut next, mut full_rows) = (ahead[0][0], 0);
+        let (width, places) = (16 * GROUPS, 4 / GROUPS);
+        let mut start = [u64::MAX; 17];
+        start
+            .iter_mut()
+            .zip(self.carried(ranks, first, width, &self.shifts))
+            .for_each(|(word, row)| *word = !row);
+        let mut next = start[0];
+        let mut later = [u64x8::from_slice(simd, &start[1..9]), u64x8::from_slice(simd, &start[9..])];
+        let (mut sums, mut full_rows, untouched) = ([0; 32], 0, u64x8::splat(simd, u64::MAX));
         for block in (first..ranks.len()).step_by(LANES) {
-            let covered = self.cover_block::<GROUPS>(ranks, block, &mut sums);
-            for (start, covered) in
-                (block..).step_by(per_vector).zip(&covered.as_chunks::<4>().0[..2 * GROUPS])
-            {
-                // With this, the compiler drops the bounds check of each heap.
-                assert!(start < ranks.len() && start + per_vector <= ranks.len());
-                // A loop over the four words would index `ahead`, which would then leave the registers.
-                macro_rules! settle_words {
-                    ($($word:literal)*) => {$(
-                        let word: usize = $word;
-                        let mut current = next | covered[word];
-                        next = ahead[(word + 1) / 4][(word + 1) % 4];
-                        let mut settled = [0; 4];
-                        let mut rows = current;
-                        // Settle each heap of the word, and carry its rank to this word and the next.
-                        for lane in 0..per_word {
-                            if lane % TOGETHER == 0 {
-                                rows = current;
-                            }
-                            let heap = start + word * per_word + lane;
-                            let mut rank = (rows >> (lane * width)).trailing_ones() as usize;
-                            ranks[heap] = rank as u16;
-                            if rank >= width {
-                                full_rows += 1;
-                                ranks[heap] = self.by_definition(ranks, heap);
-                                rank = CARRIED_RANKS.min(ranks[heap].into());
-                            }
-                            let words = carries[rank][VECTOR - lane * width / 8..].as_chunks::<8>().0;
-                            current |= u64::from_le_bytes(words[0]);
-                            next |= u64::from_le_bytes(words[1]);
-                            settled[lane] = rank;
+            let ranks = &mut ranks[..block + LANES];
+            let covered = self.cover_block::<GROUPS>(simd.level(), ranks, block, &mut sums);
+            for (word, covered) in covered[..8 * GROUPS].iter().enumerate() {
+                let mut present = next & !covered;
+                next = later[0][0];
+                later = [
+                    later[0].slide::<1>(if GROUPS == 1 { untouched } else { later[1] }),
+                    later[1].slide::<1>(untouched),
+                ];
+                for start in (0..places).step_by(TOGETHER) {
+                    let mut settled = [0; TOGETHER];
+                    for (place, rank) in (start..).zip(&mut settled) {
+                        let lane = word * places + place;
+                        *rank = (present >> (place * width)).trailing_zeros() as usize;
+                        last_block(ranks)[lane] = *rank as u16;
+                        if *rank >= width {
+                            full_rows += 1;
+                            last_block(ranks)[lane] = self.by_definition(ranks, block + lane);
+                            *rank = CARRIED_RANKS.min(last_block(ranks)[lane].into());
                         }
-                        // Carry the ranks to the words after those.
-                        for lane in 0..per_word {
-                            let carry = &carries[settled[lane]][VECTOR - 8 * word - lane * width / 8..];
-                            for vector in (word + 2) / 4..2 * GROUPS + 1 {
-                                let bytes = u8x32::from_slice(simd, &carry[VECTOR * vector..][..VECTOR]);
-                                ahead[vector] |= bytes.bitcast::<u64x4<S>>();
-                            }
+                    }
+                    for (place, rank) in (start..).zip(settled) {
+                        present &= carries.present[place][rank];
+                        next &= carries.next[place][rank];
+                        for (later, carries) in
+                            later.iter_mut().zip(&carries.later[GROUPS * place..][..GROUPS])
+                        {
+                            *later &= u64x8::from_slice(simd, &carries[rank]);
                         }
-                    )*};
+                    }
                 }
-                settle_words!(0 1 2 3);
-                ahead = [ahead[1], ahead[2], ahead[3], ahead[4], u64x4::splat(simd, 0)];
             }
         }
         full_rows
@@ -94,20 +112,27 @@ impl Chain {
     #[inline(always)]
     fn cover_block<const GROUPS: usize>(
         &self,
+        level: Level,
         ranks: &[u16],
         block: usize,
         sums: &mut [u64; 32],
     ) -> [u64; 16] {
         let mut covered = [0; 16];
         if !self.far.is_empty() {
-            cover_packed::<GROUPS>(self.level, ranks, block, &self.far, &mut covered);
+            cover_packed::<GROUPS>(level, ranks, block, &self.far, &mut covered);
         }
         if !self.shared.is_empty() {
             sums.copy_within(8 * GROUPS..16 * GROUPS, 0);
             sums[8 * GROUPS..16 * GROUPS].fill(0);
-            cover_packed::<GROUPS>(self.level, ranks, block, &self.shared, &mut sums[8 * GROUPS..]);
+            cover_packed::<GROUPS>(level, ranks, block, &self.shared, &mut sums[8 * GROUPS..]);
             self.add_sums(&mut covered[..8 * GROUPS], sums, 16 * GROUPS);
         }
         covered
     }
+}
+
+/// Indexing this needs no bounds check for each heap.
+#[inline(always)]
+fn last_block(ranks: &mut [u16]) -> &mut [u16; LANES] {
+    ranks.last_chunk_mut().expect("the ranks end with a block")
 }

@@ -16,7 +16,7 @@ use std::mem::swap;
 
 use fearless_simd::dispatch;
 
-use super::wide::Source;
+use super::wide::{Carries, Source};
 use super::{Chain, Help, WIDEST_PACKED};
 use crate::engine::kernels::cover::{Anchor, PAGE, PLANE, Partners, Roster, STRIP, Team};
 use crate::engine::kernels::vector_bytes;
@@ -80,7 +80,13 @@ impl Chain {
     }
 
     /// Fills `ranks[first..]`, and returns how many rows were full. If rounds do not pay, it does nothing.
-    pub(super) fn advance_in_rounds(&self, ranks: &mut [u16], first: usize, help: Help<'_>) -> Option<usize> {
+    pub(super) fn advance_in_rounds(
+        &self,
+        carries: &Carries,
+        ranks: &mut [u16],
+        first: usize,
+        help: Help<'_>,
+    ) -> Option<usize> {
         let (end, planes) = (ranks.len(), self.width / PLANE);
         let could_pay = end - first >= ROUND && (help.is_some() || self.threads_for_planes() == 1);
         let Division { distant, others, span } =
@@ -112,7 +118,7 @@ impl Chain {
                     true => (covered, Source::of(&[])),
                     false => (Source::of(&self.far), covered),
                 };
-                self.advance_from(&mut ranks[..heaps.end], start, far, shared, &mut sums)
+                self.advance_from(carries, &mut ranks[..heaps.end], start, far, shared, &mut sums)
             };
             full_rows += match help.filter(|_| heaps.end < end) {
                 Some((threads, workers)) => {

@@ -34,8 +34,8 @@ fn blocks_and_rounds_give_the_ranks_of_the_definition() {
         ranks[FIRST..].fill(0);
         // The first call finds its rows too narrow, and fits them for the second.
         chain.advance(&mut ranks[..middle], FIRST, help);
-        let has_rounds = chain.width > WIDEST_PACKED
-            && chain.advance_in_rounds(&mut ranks.clone(), middle, help).is_some();
+        let has_rounds = matches!(&chain.carries, Carries::Wide(carries)
+            if chain.advance_in_rounds(carries, &mut ranks.clone(), middle, help).is_some());
         chain.advance(&mut ranks, middle, help);
         assert_eq!(ranks, expected);
         match (has_rounds, chain.shared.is_empty()) {

@@ -37,6 +37,16 @@ impl Partners {
         Self { level, len, capacity, planes: Vec::new() }
     }
 
+    /// The same in the memory of these planes.
+    pub(crate) fn renew(&mut self, len: usize, capacity: usize) {
+        (self.len, self.capacity) = (len, capacity);
+        for plane in &mut self.planes {
+            plane.clear();
+            plane.reserve_exact(capacity);
+            plane.resize(capacity, 0);
+        }
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.len
     }

@@ -113,3 +113,32 @@ fearless_simd::kernel!(
         words
     }
 );
+
+fearless_simd::kernel!(
+    /// Rows of 16 or 32 bits need no columns: a shift turns each rank into its bit.
+    #[inline]
+    pub(super) fn cover_packed<const GROUPS: usize>(
+        token: Avx512,
+        tags: &[u16],
+        first: usize,
+        anchors: &[Anchor],
+        words: &mut [u64],
+    ) {
+        let tags = &tags[..first + LANES];
+        let mut halves = [u16x32::splat(token, 0); 2];
+        for anchor in anchors {
+            let partners = u16x32::from_slice(token, anchor.partners(tags, first));
+            let ranks = _mm512_xor_si512(partners.into(), _mm512_set1_epi32(anchor.keys as i32));
+            for (base, half) in [0, 16].into_iter().zip(&mut halves[..GROUPS]) {
+                let bits =
+                    _mm512_sllv_epi16(_mm512_set1_epi16(1), _mm512_xor_si512(ranks, _mm512_set1_epi16(base)));
+                *half |= u16x32::simd_from(token, bits);
+            }
+        }
+        let [low, high] = halves;
+        let rows = if GROUPS == 1 { halves } else { [low.zip_low(high), low.zip_high(high)] };
+        for (words, rows) in words[..8 * GROUPS].as_chunks_mut::<8>().0.iter_mut().zip(rows) {
+            rows.bitcast::<u64x8<_>>().store_slice(words);
+        }
+    }
+);

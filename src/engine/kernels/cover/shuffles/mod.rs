@@ -60,7 +60,7 @@ pub(crate) fn cover(
     }
 }
 
-/// The same for the first `16 * GROUPS` values, in rows that are just that wide, packed into words. `GROUPS` is 1 or 2.
+/// The same for the first `16 * GROUPS` values, in rows that are just that wide, packed into `words`, which must be 0. `GROUPS` is 1 or 2.
 #[inline(always)]
 pub(crate) fn cover_packed<const GROUPS: usize>(
     level: Level,
@@ -70,7 +70,9 @@ pub(crate) fn cover_packed<const GROUPS: usize>(
     words: &mut [u64],
 ) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(token) = level.as_avx2() {
+    if let Some(token) = level.as_avx512() {
+        return avx512::cover_packed::<GROUPS>(token, tags, first, anchors, words);
+    } else if let Some(token) = level.as_avx2() {
         return avx2::cover_packed::<GROUPS>(token, tags, first, anchors, words);
     }
     for (lane, row) in cover_page::<GROUPS>(level, tags, first, anchors, 0).into_iter().enumerate() {
