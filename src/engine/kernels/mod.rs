@@ -3,6 +3,7 @@
 mod chain;
 mod cover;
 mod marks;
+mod overlay;
 mod scan;
 mod sieve;
 mod translate;
@@ -12,7 +13,8 @@ use fearless_simd::{Level, dispatch};
 
 pub(crate) use chain::{Chain, Help};
 pub(crate) use cover::{Anchor, LANES, PAGE, PLANE, Partners, Roster, STRIP, cover, cover_cycles, holes};
-pub(crate) use marks::{Marks, OVERLAY_BYTES, overlay, pack, scatter};
+pub(crate) use marks::{Marks, pack, scatter};
+pub(crate) use overlay::{OVERLAY_BYTES, overlay};
 pub(crate) use scan::{SLATE, count_ranks, find_pair, first_and_last, largest, vote, winner};
 pub(crate) use sieve::{LINE, NEAR, Scratch, Sieve, fill_hole};
 pub(crate) use translate::Translation;

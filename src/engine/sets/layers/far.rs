@@ -23,6 +23,9 @@ pub(super) const MARKS_PER_SLICE: usize = 32;
 /// The rows of a bitmap that are cleared, or shifted for a squad, in that time.
 const ROWS_PER_PASS: usize = 128;
 
+/// The bytes on each side of a bitmap, so that a move can take the tile partly out of it.
+const MARGIN: usize = OVERLAY_BYTES + 128;
+
 pub(super) struct Far<'a> {
     level: Level,
     tile: &'a Tile,
@@ -45,10 +48,10 @@ impl<'a> Far<'a> {
         spare: &'a Mutex<Vec<Box<Marks>>>,
         level: Level,
     ) -> Self {
-        let squads = || classes.iter().flat_map(|class| &class.squads);
-        let longest = squads().filter_map(|squad| squad.last()).max().map_or(0, |rows| rows + 1);
+        let parts = || classes.iter().flat_map(|class| class.squads.as_flattened());
+        let longest = parts().filter_map(|part| part.last()).max().map_or(0, |rows| rows + 1);
         let sources = tile.rows.start.saturating_sub(longest) / GRANULE * GRANULE..tile.rows.start + 1;
-        Self { level, tile, classes, moves: squads().map(Vec::len).sum(), longest, sources, block, spare }
+        Self { level, tile, classes, moves: parts().map(Vec::len).sum(), longest, sources, block, spare }
     }
 
     /// Puts a bitmap of the tile into `bits` for each column of these layers. The caller runs `own` before it joins in.
@@ -138,9 +141,8 @@ impl<'a> Far<'a> {
 
     fn give(&self, layer: &Layer, source: usize, block: Range<usize>, add: &impl Fn(usize, &[u64])) {
         let Tile { rows, modulus, .. } = self.tile;
-        // A margin on each side lets a move take the tile partly out of the block.
-        let mut bitmap = vec![0_u8; block.len().next_multiple_of(PAGE) / 8 + 2 * OVERLAY_BYTES];
-        let (pages, _) = bitmap[OVERLAY_BYTES..].as_chunks_mut::<{ PAGE / 8 }>();
+        let mut bitmap = vec![0_u8; block.len().next_multiple_of(PAGE) / 8 + 2 * MARGIN];
+        let (pages, _) = bitmap[MARGIN..].as_chunks_mut::<{ PAGE / 8 }>();
         for (first, page) in block.clone().step_by(PAGE).zip(pages) {
             // The byte is kept in a register, since a load that may follow its store is slow.
             let (mut place, mut byte) = (0, 0);
@@ -152,11 +154,13 @@ impl<'a> Far<'a> {
         }
         for class in self.classes {
             let (mut bits, carry) = (vec![0; self.tile.words()], (source + class.residue) / modulus);
-            let origin = 8 * OVERLAY_BYTES + rows.start - block.start - carry;
+            let origin = 8 * MARGIN + rows.start - block.start - carry;
             for squad in &class.squads {
-                let first = squad.partition_point(|taken| block.end + taken + carry <= rows.start);
-                let end = squad.partition_point(|taken| block.start + taken + carry < rows.end);
-                overlay(self.level, &bitmap, origin, &squad[first..end], &mut bits);
+                let within_reach = squad.each_ref().map(|part| {
+                    let first = part.partition_point(|taken| block.end + taken + carry <= rows.start);
+                    &part[first..part.partition_point(|taken| block.start + taken + carry < rows.end)]
+                });
+                overlay(self.level, &bitmap, origin, within_reach, &mut bits);
             }
             add((source + class.residue) % modulus, &bits);
         }

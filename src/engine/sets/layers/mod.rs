@@ -134,8 +134,9 @@ impl Layers {
     fn relist(&mut self, modulus: usize, budget: &mut Budget) -> Result<()> {
         if modulus != self.modulus {
             for Class { moves, squads, .. } in self.classes.drain(..) {
-                budget
-                    .release(moves.bytes() + squads.iter().map(|squad| 8 * squad.capacity()).sum::<usize>());
+                budget.release(
+                    moves.bytes() + squads.iter().flatten().map(|part| 8 * part.capacity()).sum::<usize>(),
+                );
             }
             (self.modulus, self.classified) = (modulus, 0);
             self.layers.iter_mut().try_for_each(|layer| layer.relist(modulus, budget))?;
@@ -171,8 +172,9 @@ impl Layers {
                 self.classes.insert(place, Class { residue, ..Class::default() });
             }
             let class = &mut self.classes[place];
-            budget.reserve_more(&mut class.squads[rows % 8], 1)?;
-            class.squads[rows % 8].push(rows);
+            let part = &mut class.squads[rows % 8][rows / 8 % 4];
+            budget.reserve_more(part, 1)?;
+            part.push(rows);
             class.moves.push(rows, budget)?;
             self.classified += 1;
         }

@@ -38,6 +38,7 @@ impl Tile {
 pub(super) struct Class {
     pub(super) residue: usize,
     pub(super) moves: Column,
-    /// The same again. Those of a *squad* agree modulo 8, so they move a bitmap by whole bytes.
-    pub(super) squads: [Vec<usize>; 8],
+    /// The same again. Those of a *squad* agree modulo 8, so they move a bitmap by whole bytes. Each squad is in
+    /// four parts, by the moves modulo 32.
+    pub(super) squads: [[Vec<usize>; 4]; 8],
 }
