@@ -32,6 +32,8 @@ pub(crate) struct Job<'a> {
     pub(crate) budget: &'a mut Budget,
     pub(crate) workers: &'a mut Workers,
     pub(crate) level: Level,
+    /// The length that the caller wants in the end, where it grows the table in stages. It affects only speed.
+    pub(crate) goal: usize,
     /// The steps that are left, if they are limited, and the error that then ends the work.
     pub(crate) deadline: Option<(u64, Error)>,
     watcher: &'a mut Watcher<'a>,
@@ -44,7 +46,7 @@ impl<'a> Job<'a> {
         workers: &'a mut Workers,
         watcher: &'a mut Watcher<'a>,
     ) -> Self {
-        Self { budget, workers, level: Level::new(), deadline: None, watcher, steps: 0 }
+        Self { budget, workers, level: Level::new(), goal: 0, deadline: None, watcher, steps: 0 }
     }
 
     /// Notes roughly how much work was done. Call it only where the engine can stop and later go on.

@@ -148,6 +148,7 @@ impl Core {
         job.deadline = refusal.map(|error| (PATIENCE, error));
 
         let len = usize::try_from(len).unwrap_or(usize::MAX);
+        job.goal = len;
         while cells.len() < len {
             let stop = if provable.is_some() { next_pause(goal, cells.len()).min(len) } else { len };
             let is_near_end = stop >= LARGE && stop >= len / 8 && job.deadline.is_none();

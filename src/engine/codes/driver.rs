@@ -111,7 +111,7 @@ impl Driver {
         let is_helped = spine.takes_help(shares.threads, workers);
         spine.extend_with(heaps.end, is_helped.then_some((shares.threads, workers)));
         let mut buffers = take_buffers();
-        audit.elect(witnesses, spine, (heaps.clone(), *goal), (shares.threads, workers), &mut buffers);
+        audit.elect(witnesses, spine, heaps.clone(), (shares.threads, workers), &mut buffers);
         lock(spare).push(buffers);
 
         let all = Mutex::new(Findings::default());

@@ -15,7 +15,7 @@ pub(crate) use chain::{Chain, Help};
 pub(crate) use cover::{Anchor, LANES, PAGE, PLANE, Partners, Roster, STRIP, cover, cover_cycles, holes};
 pub(crate) use marks::{Marks, pack, scatter};
 pub(crate) use overlay::{OVERLAY_BYTES, overlay};
-pub(crate) use scan::{SLATE, count_ranks, find_pair, first_and_last, largest, vote, winner};
+pub(crate) use scan::{SLATE, count_ranks, find_pair, first_and_last, largest, last_byte_pair, vote, winner};
 pub(crate) use sieve::{LINE, NEAR, Scratch, Sieve, fill_hole};
 pub(crate) use translate::Translation;
 

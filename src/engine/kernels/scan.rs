@@ -1,7 +1,7 @@
 //! Searches along runs of heaps: for a witness, for the parts that witness most, and for a rank.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, i16x32, u8x64, u16x16, u16x32};
+use fearless_simd::{Level, dispatch, u8x64, u16x16, u16x32};
 
 /// Pairs compared between two branches.
 const STEP: usize = 64;
@@ -44,36 +44,46 @@ pub(crate) fn find_pair(
     })
 }
 
+/// The last index at which two equally long runs of bytes have the nim-sum `wanted`.
+pub(crate) fn last_byte_pair(level: Level, one: &[u8], other: &[u8], wanted: u8) -> Option<usize> {
+    dispatch!(level, simd => {
+        let ((first, ones), (_, others)) = (one.as_rchunks::<64>(), other[..one.len()].as_rchunks::<64>());
+        for (index, (one, other)) in ones.iter().zip(others).enumerate().rev() {
+            let is_met = (u8x64::from_slice(simd, one) ^ u8x64::from_slice(simd, other)).simd_eq(wanted);
+            if is_met.any_true() {
+                return Some(first.len() + 64 * index + is_met.to_bitmask().ilog2() as usize);
+            }
+        }
+        first.iter().zip(other).rposition(|(one, other)| one ^ other == wanted)
+    })
+}
+
 /// The candidates that are voted on at once.
-pub(crate) const SLATE: usize = 64;
+pub(crate) const SLATE: usize = 128;
 
 /// A ballot is where the candidates' partners start in `ranks`, and the nim-sum that it wants. For each one that a
 /// candidate meets, `weight` is added to its votes. The candidates are whole slates.
 pub(crate) fn vote(
     level: Level,
     votes: &mut [i16],
-    candidates: &[u16],
-    ranks: &[u16],
+    candidates: &[u8],
+    ranks: &[u8],
     ballots: &[(usize, u16)],
     weight: i16,
 ) {
-    if ballots.is_empty() {
-        return;
-    }
-    dispatch!(level, simd => {
+    dispatch!(level, simd => for ballots in ballots.chunks(u8::MAX.into()) {
         let slates = votes.as_chunks_mut::<SLATE>().0.iter_mut().zip(candidates.as_chunks::<SLATE>().0);
         for (index, (votes, slate)) in slates.enumerate() {
-            let (ranks, mut counts) = (&ranks[index * SLATE..], [i16x32::splat(simd, 0); SLATE / 32]);
+            let (ranks, mut counts) = (&ranks[index * SLATE..], [u8x64::splat(simd, 0); SLATE / 64]);
             for &(start, wanted) in ballots {
-                let pairs = slate.as_chunks::<32>().0.iter().zip(ranks[start..start + SLATE].as_chunks::<32>().0);
+                let pairs = slate.as_chunks::<64>().0.iter().zip(ranks[start..start + SLATE].as_chunks::<64>().0);
                 for (count, (small, large)) in counts.iter_mut().zip(pairs) {
-                    let is_met =
-                        (u16x32::from_slice(simd, small) ^ u16x32::from_slice(simd, large)).simd_eq(wanted);
-                    *count -= is_met.select(i16x32::splat(simd, -1), i16x32::splat(simd, 0));
+                    let difference = u8x64::from_slice(simd, small) ^ u8x64::from_slice(simd, large) ^ wanted as u8;
+                    *count += u8x64::splat(simd, 1).saturating_sub(difference);
                 }
             }
-            for (count, votes) in counts.into_iter().zip(votes.as_chunks_mut::<32>().0) {
-                (i16x32::from_slice(simd, votes) + count * weight).store_slice(votes);
+            for (counts, votes) in counts.iter().zip(votes.as_chunks_mut::<64>().0) {
+                votes.iter_mut().zip(counts.as_slice()).for_each(|(votes, &count)| *votes += weight * i16::from(count));
             }
         }
     });

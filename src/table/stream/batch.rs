@@ -93,7 +93,7 @@ impl Batches {
         let (mut heaps, mut end) =
             (course.len()..goal.min(course.len() + self.shares.batch()), Ok(End::Reached));
         while !heaps.is_empty() {
-            self.driver.goal = goal;
+            (self.driver.goal, self.audit.goal) = (goal, goal);
             let (findings, census) = self.audit(&course.trail, heaps.clone(), &room.tuning, workers);
             if let Some(stop) = findings.stop {
                 heaps.end = stop;

@@ -10,7 +10,6 @@
 use std::ops::ControlFlow;
 
 use super::piece::Piece;
-use super::witnesses::NO_PART;
 use crate::engine::kernels::{PLANE, SLATE, vote, winner};
 
 /// The voters in a round, which grow as the root of the term. More choose better anchors, and take longer.
@@ -26,7 +25,7 @@ pub(super) const SHALLOW: usize = 1 << 13;
 const SCANS_FOR_ALL_PARTS: (usize, usize) = (1 << 16, 1 << 7);
 
 /// A scan costs as much as an anchor does in this many heaps, so an anchor must spare one among them.
-const HEAPS_PER_SCAN: usize = 1 << 12;
+const HEAPS_PER_SCAN: usize = 1 << 11;
 
 /// Some candidate always serves a few voters by luck. An anchor must serve this many in the whole sample.
 const LUCK: usize = 8;
@@ -83,15 +82,16 @@ impl Election<'_> {
     fn round(&mut self, parts: usize) -> bool {
         let (piece, parts) = (self.piece, parts / SLATE * SLATE);
         let (level, splits) = (piece.witnesses.level, &piece.witnesses.places.splits);
-        // The candidates descend, as their partners ascend. A rare one gets a rank that meets no ballot.
-        let candidate = |&rank: &u16| if rank < NO_PART { rank } else { u16::MAX };
-        let candidates: Vec<u16> = piece.witnesses.small[1..=parts].iter().rev().map(candidate).collect();
-        let ballots =
-            |&(place, wanted): &Voter| splits.iter().map(move |split| (place - split.taken - parts, wanted));
+        // The candidates descend, as their partners ascend.
+        let candidates = &piece.small[piece.small.len() - parts..];
+        let (small, skipped) = (piece.witnesses.small, piece.ranks.len() - piece.large.len());
+        let ballots = |&(place, wanted): &Voter| {
+            splits.iter().map(move |split| (place - skipped - split.taken - parts, wanted))
+        };
 
         let (mut voters, heaps) = self.call_voters();
         let (known, called, mut votes) =
-            (self.anchors.len(), voters.len(), self.head_starts(&voters, &candidates));
+            (self.anchors.len(), voters.len(), self.head_starts(&voters, &small[1..=parts]));
         self.anchors.iter().for_each(|part| votes[parts - part] = ELECTED);
         let (mut counted, mut weight): (Vec<_>, i16) = (voters.iter().flat_map(ballots).collect(), 1);
         let price = HEAPS_PER_SCAN.min(piece.len().div_ceil(LUCK));
@@ -99,11 +99,12 @@ impl Election<'_> {
             voters > heaps / price && (anchors - known) * heaps < (called - voters + PATIENCE) * price
         };
         while 2 * voters.len() >= called && is_worthwhile(self.anchors.len(), voters.len()) {
-            vote(level, &mut votes, &candidates, piece.ranks, &counted, weight);
+            vote(level, &mut votes, candidates, piece.large, &counted, weight);
             let Some(winner) = winner(level, &votes) else { break };
             let is_served = |voter: &mut Voter| {
-                ballots(voter)
-                    .any(|(start, wanted)| piece.ranks[start + winner] ^ candidates[winner] == wanted)
+                ballots(voter).any(|(start, wanted)| {
+                    piece.ranks[skipped + start + winner] ^ small[parts - winner] == wanted
+                })
             };
             counted = voters.extract_if(.., is_served).flat_map(|voter| ballots(&voter)).collect();
             (votes[winner], weight) = (ELECTED, -1);
@@ -128,7 +129,7 @@ impl Election<'_> {
     }
 
     /// In proportion to the voters that each candidate would serve if partners fell at random.
-    fn head_starts(&self, voters: &[Voter], candidates: &[u16]) -> Vec<i16> {
+    fn head_starts(&self, voters: &[Voter], small: &[u16]) -> Vec<i16> {
         let mut wants = [0; PLANE];
         voters.iter().for_each(|&(_, wanted)| wants[usize::from(wanted) % PLANE] += 1);
         let chance = |key: usize| {
@@ -140,6 +141,6 @@ impl Election<'_> {
         let chances: Vec<usize> = (0..self.frequencies.len()).map(chance).collect();
         let best = chances.iter().copied().fold(1, usize::max);
         let starts: Vec<i16> = chances.iter().map(|chance| (HEAD_START * chance / best) as i16).collect();
-        candidates.iter().map(|&key| starts.get(usize::from(key)).copied().unwrap_or(-1)).collect()
+        small.iter().rev().map(|&key| starts.get(usize::from(key)).copied().unwrap_or(-1)).collect()
     }
 }

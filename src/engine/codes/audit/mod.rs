@@ -40,6 +40,8 @@ pub(crate) struct Audit {
     /// The small parts for each plane.
     anchors: Vec<Vec<usize>>,
     next_election: usize,
+    /// They need not serve beyond this heap.
+    pub(crate) goal: usize,
 }
 
 impl Audit {
@@ -53,12 +55,12 @@ impl Audit {
         if places.splits.is_empty() { 0 } else { Piece::bytes(piece, horizon.min(FARTHEST), places, largest) }
     }
 
-    /// Elects new anchors on the first of these heaps, if that is due. They need not serve beyond `goal`.
+    /// Elects new anchors on the first of these heaps, if that is due.
     pub(super) fn elect(
         &mut self,
         witnesses: Witnesses<'_>,
         spine: &Spine,
-        (heaps, goal): (Range<usize>, usize),
+        heaps: Range<usize>,
         (threads, workers): (usize, &Workers),
         buffers: &mut Buffers,
     ) {
@@ -66,7 +68,7 @@ impl Audit {
             return;
         }
         self.next_election =
-            goal.clamp(heaps.start.saturating_mul(TERM.0), heaps.start.saturating_mul(TERM.1));
+            self.goal.clamp(heaps.start.saturating_mul(TERM.0), heaps.start.saturating_mul(TERM.1));
         let (farthest, term) = ((witnesses.small.len() - 1).min(FARTHEST), self.next_election - heaps.start);
         let sample =
             piece(witnesses, spine, heaps.start..heaps.end.min(heaps.start + SAMPLE), farthest, buffers);

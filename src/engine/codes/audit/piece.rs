@@ -5,14 +5,16 @@ use std::ops::{ControlFlow, Range};
 
 use fearless_simd::Level;
 
-use super::witnesses::{Findings, Witnesses};
+use super::witnesses::{Findings, NO_PART, Witnesses};
 use crate::engine::codes::places::Places;
-use crate::engine::kernels::{Anchor, LANES, PLANE, Partners, Roster, STRIP, holes, largest, vectorized};
+use crate::engine::kernels::{
+    Anchor, LANES, PLANE, Partners, Roster, STRIP, holes, largest, last_byte_pair, vectorized,
+};
 
 /// The witnesses that are remembered, and the least small part of one. In a short cycle, the same few dear ones serve
 /// again and again.
 const REMEMBERED: usize = 32;
-const DEAR: usize = 1 << 11;
+const DEAR: usize = 1 << 13;
 
 /// The heaps that may lack a witness before the audit of a plane stops short. Each has cost a whole scan, which a wider
 /// horizon may spare the others.
@@ -22,11 +24,18 @@ const MOST_OPEN: usize = 64;
 pub(crate) struct Buffers {
     partners: Partners,
     limits: Vec<u16>,
+    small: Vec<u8>,
+    large: Vec<u8>,
 }
 
 impl Buffers {
     pub(crate) fn new(level: Level) -> Self {
-        Self { partners: Partners::new(level, 0, 0), limits: Vec::new() }
+        Self {
+            partners: Partners::new(level, 0, 0),
+            limits: Vec::new(),
+            small: Vec::new(),
+            large: Vec::new(),
+        }
     }
 }
 
@@ -39,6 +48,10 @@ pub(super) struct Piece<'a> {
     /// For each heap, the rare ranks that it wants are those below this. Zeros fill the last block.
     limits: &'a [u16],
     width: u16,
+    /// The low bytes of the first small parts, descending, and of the last `ranks`. Searching these takes half as long, but
+    /// what they match must be checked.
+    pub(super) small: &'a [u8],
+    pub(super) large: &'a [u8],
 }
 
 impl<'a> Piece<'a> {
@@ -48,9 +61,13 @@ impl<'a> Piece<'a> {
         ranks: &'a [u16],
         heaps: Range<usize>,
         farthest: usize,
-        Buffers { partners, limits }: &'a mut Buffers,
+        Buffers { partners, limits, small, large }: &'a mut Buffers,
     ) -> Self {
         let ranking = witnesses.ranking;
+        let parts = farthest.max(DEAR).min(witnesses.small.len() - 1);
+        let partners_from = ranks.len().saturating_sub(heaps.len() + witnesses.places.most_taken + parts);
+        small.clear();
+        large.clear();
         limits.clear();
         limits.reserve_exact(heaps.len() + LANES);
         vectorized(
@@ -59,17 +76,30 @@ impl<'a> Piece<'a> {
             || {
                 ranking.extend_with_values(limits, heaps.start, &ranks[ranks.len() - heaps.len()..]);
                 limits.iter_mut().for_each(|limit| *limit = ranking.rare_values_below(*limit));
+                // A rare part gets a byte that hardly ever matches.
+                let byte = |&rank: &u16| if rank < NO_PART { rank as u8 } else { u8::MAX };
+                small.extend(witnesses.small[1..=parts].iter().rev().map(byte));
+                large.extend(ranks[partners_from..].iter().map(|&rank| rank as u8));
             },
         );
         limits.resize(heaps.len().next_multiple_of(LANES), 0);
         let capacity = farthest + sums(heaps.len(), witnesses.places);
         partners.renew(capacity.saturating_sub(ranks.len()), capacity);
         partners.extend(&ranks[ranks.len().saturating_sub(capacity)..], usize::MAX);
-        Self { witnesses, heaps, ranks, partners, width: largest(witnesses.level, limits), limits }
+        Self {
+            witnesses,
+            heaps,
+            ranks,
+            partners,
+            width: largest(witnesses.level, limits),
+            limits,
+            small,
+            large,
+        }
     }
 
     pub(super) fn bytes(len: usize, farthest: usize, places: &Places, largest: u16) -> usize {
-        2 * (len + LANES) + (usize::from(largest) / PLANE + 2) * (farthest + sums(len, places))
+        2 * (len + LANES + DEAR) + (usize::from(largest) / PLANE + 4) * (farthest + sums(len, places))
     }
 
     /// The ranks that are wanted.
@@ -145,30 +175,43 @@ impl<'a> Piece<'a> {
         findings
     }
 
+    /// Whether a split with a small part up to `DEAR` gives the heap that follows `before` the `wanted` rank.
+    fn has_cheap_witness(&self, before: &[u16], wanted: u16) -> bool {
+        let Witnesses { places, small, level, .. } = self.witnesses;
+        let parts = self.small.len().min(DEAR);
+        places.splits.iter().any(|split| {
+            let first = before.len() - split.taken - parts;
+            let large = &self.large[first + self.large.len() - self.ranks.len()..];
+            let mut untried = &self.small[self.small.len() - parts..];
+            while let Some(index) = last_byte_pair(level, untried, large, wanted as u8) {
+                if small[parts - index] ^ before[first + index] == wanted {
+                    return true;
+                }
+                untried = &untried[..index];
+            }
+            false
+        })
+    }
+
     /// `remembered` has the tokens taken and the small part of some splits.
     fn has_witness(&self, before: &[u16], wanted: u16, remembered: &mut VecDeque<(usize, usize)>) -> bool {
         let Witnesses { places, small, .. } = self.witnesses;
-        let scan = |least: usize, most: usize| {
-            places.splits.iter().find_map(|split| {
-                let part = self.witnesses.next_part(
-                    before,
-                    split.taken,
-                    least,
-                    most.min(small.len() - 1),
-                    wanted,
-                )?;
-                Some((split.taken, part))
-            })
-        };
-        scan(1, DEAR).is_some()
-            || remembered
-                .iter()
-                .any(|&(taken, part)| small[part] ^ before[before.len() - taken - part] == wanted)
-            || scan(DEAR + 1, usize::MAX).is_some_and(|split| {
-                remembered.truncate(REMEMBERED - 1);
-                remembered.push_front(split);
-                true
-            })
+        let gives =
+            |&(taken, part): &(usize, usize)| small[part] ^ before[before.len() - taken - part] == wanted;
+        if self.has_cheap_witness(before, wanted) || remembered.iter().any(gives) {
+            return true;
+        }
+        let dear = places.splits.iter().find_map(|split| {
+            Some((
+                split.taken,
+                self.witnesses.next_part(before, split.taken, DEAR + 1, small.len() - 1, wanted)?,
+            ))
+        });
+        if let Some(split) = dear {
+            remembered.truncate(REMEMBERED - 1);
+            remembered.push_front(split);
+        }
+        dear.is_some()
     }
 }
 

@@ -25,7 +25,7 @@ impl SparseSpace {
         let last_rare = rare_heaps.iter().map(|anchor| anchor.heap).max().unwrap_or(0);
         let (Quiet { audit, least, .. }, places) = (&self.quiet, &self.places);
         let is_quiet = start - last_rare > (least * self.width).max(last_rare) + 2 * places.most_taken + 8;
-        let pays = len - start >= HEAPS_PER_ELECTION * self.width.pow(2)
+        let pays = len.max(job.goal) - start >= HEAPS_PER_ELECTION * self.width.pow(2)
             || !audit.is_election_due(start)
             || job.workers.is_eager();
         let fits = places.singles.len() + places.splits.len() * rare_heaps.len() <= Spine::MOST_ANCHORS;
@@ -44,6 +44,7 @@ impl SparseSpace {
         let (ranking, reach) = (Ranking(Some(self.tagging.rarity)), last_rare + self.places.most_taken);
         let chain = self.places.chain(job.level, ranking, &parts);
         let (steps, kept) = (chain.steps_per_heap(), reach.max(self.places.history(self.quiet.horizon)));
+        self.quiet.audit.goal = len.max(job.goal);
         let (mut driver, mut values) = (None, Vec::new());
         while cells.len() < len {
             // A late rare heap then wastes at most half of what the spine has gained.
