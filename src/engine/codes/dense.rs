@@ -26,8 +26,9 @@ use crate::run::workers::lock;
 /// The recent heaps that the width is fitted to.
 const SAMPLE: usize = 1 << 10;
 
-/// The sums that a thread sifts at once. More share each tile of the table; fewer share a round more evenly.
-const SUMS_AT_ONCE: usize = 4;
+/// The sums that a thread sifts at once, at least and at most. More share each tile of the table; fewer share a round more evenly.
+const SUMS_AT_ONCE: (usize, usize) = (4, 16);
+const SHARES_PER_THREAD: usize = 4;
 
 pub(super) struct Dense {
     level: Level,
@@ -119,7 +120,8 @@ impl Dense {
         self.sieve.catch_up();
         let steps = sums.len() * Sieve::cycles(self.level, sums.end, self.width) / 2;
         let (threads, bytes) = (job.workers.worth_by_trial(steps), rows.len() / sums.len());
-        let shares = sums.step_by(SUMS_AT_ONCE).zip(self.rows[rows].chunks_mut(SUMS_AT_ONCE * bytes));
+        let at_once = (sums.len() / threads / SHARES_PER_THREAD).clamp(SUMS_AT_ONCE.0, SUMS_AT_ONCE.1);
+        let shares = sums.step_by(at_once).zip(self.rows[rows].chunks_mut(at_once * bytes));
         job.workers.share(threads, shares, |(first, rows)| {
             for row in rows.chunks_exact_mut(bytes) {
                 row[..self.width / 8].fill(u8::MAX);
