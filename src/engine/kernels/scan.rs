@@ -83,7 +83,10 @@ pub(crate) fn vote(
                 }
             }
             for (counts, votes) in counts.iter().zip(votes.as_chunks_mut::<64>().0) {
-                votes.iter_mut().zip(counts.as_slice()).for_each(|(votes, &count)| *votes += weight * i16::from(count));
+                for (votes, &count) in votes.iter_mut().zip(counts.as_slice()) {
+                    // An overflow only elects a worse anchor.
+                    *votes = votes.wrapping_add(weight * i16::from(count));
+                }
             }
         }
     });

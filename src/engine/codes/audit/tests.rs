@@ -17,7 +17,9 @@ const START: usize = 1 << 20;
 fn whichever_anchors_are_elected_the_open_heaps_are_those_without_a_witness() {
     // So few small parts are common that the first ones do not suffice, and some heaps have no witness at all.
     let ranks = (3..6_u32).prop_flat_map(|bits| {
-        let parts = btree_map(1..=HORIZON, 0..1_u16 << bits, 2 << bits..9 << bits);
+        // A rank from 256 on matches only in its low byte.
+        let rank = prop_oneof![4 => 0..1_u16 << bits, 1 => 256..256 + (1_u16 << bits)];
+        let parts = btree_map(1..=HORIZON, rank, 2 << bits..11 << bits);
         (parts, vec(0..1_u16 << bits, HORIZON + 100..HORIZON + 2_000))
     });
     let cases = ("0\\.[04]{0,2}4", ranks, select(levels()), 10..30_u32);
@@ -47,7 +49,9 @@ fn whichever_anchors_are_elected_the_open_heaps_are_those_without_a_witness() {
         for (heap, place) in (START..stop.unwrap_or(usize::MAX)).zip(history..ranks.len()) {
             let sums = places.splits.iter().map(|split| place - split.taken);
             let pairs = sums.flat_map(|sum| parts.iter().map(move |(part, rank)| (sum - part, rank)));
-            let reached = pairs.fold(0_u32, |reached, (large, rank)| reached | 1 << (ranks[large] ^ rank));
+            let reached = pairs.fold(0_u32, |reached, (large, rank)| {
+                reached | 1_u32.unbounded_shl((ranks[large] ^ rank).into())
+            });
             expected
                 .extend((0..=ranks[place]).filter(|rank| reached >> rank & 1 == 0).map(|rank| (heap, rank)));
         }
