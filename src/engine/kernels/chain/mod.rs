@@ -16,6 +16,7 @@
 //!
 //! The rows need only be wide enough for most heaps. A heap whose row is full gets its rank from the definition.
 
+mod carries;
 mod packed;
 mod rounds;
 #[cfg(test)]
@@ -28,6 +29,7 @@ use fearless_simd::Level;
 
 use super::cover::{Anchor, LANES};
 use crate::run::workers::Workers;
+use carries::{CARRIED_RANKS, Carries, mark};
 
 /// The threads that may work on the chain, the caller's included.
 pub(crate) type Help<'a> = Option<(usize, &'a Workers)>;
@@ -35,20 +37,6 @@ pub(crate) type Help<'a> = Option<(usize, &'a Workers)>;
 /// The rows get wider once more than one heap in this many finds its row full. The definition is slow, but wider rows
 /// slow every heap.
 const HEAPS_PER_FULL_ROW: usize = 64;
-
-/// The key of a near anchor is the rank of a heap below 32, or 0, so it is below 32. A rank from 32 on therefore sets no
-/// bit in a packed row.
-const CARRIED_RANKS: usize = 32;
-
-/// Rows up to this wide are several to a word.
-const WIDEST_PACKED: usize = 32;
-
-/// For each rank, what the near anchors give to the rows after a heap of that rank.
-#[derive(Clone)]
-enum Carries {
-    Packed(Box<packed::Carries>),
-    Wide(wide::Carries),
-}
 
 #[derive(Clone)]
 pub(crate) struct Chain {
@@ -93,7 +81,7 @@ impl Chain {
         unshared.sort_by_key(|anchor| Reverse(anchor.heap));
         let (near, far): (Vec<Anchor>, _) = unshared.into_iter().partition(|anchor| anchor.heap < LANES);
         assert!(near.iter().all(|anchor| usize::from(anchor.key()) < CARRIED_RANKS));
-        let carries = Carries::Packed(packed::Carries::new(&near, 16));
+        let carries = Carries::new(&near, 16);
         Self { level, anchors, near, shared, shifts, far, width: 16, carries }
     }
 
@@ -133,10 +121,7 @@ impl Chain {
 
     fn widen(&mut self, width: usize) {
         self.width = width;
-        self.carries = match width {
-            ..=WIDEST_PACKED => Carries::Packed(packed::Carries::new(&self.near, width)),
-            _ => Carries::Wide(wide::Carries::new(&self.near)),
-        };
+        self.carries = Carries::new(&self.near, width);
     }
 
     /// Adds what the shared anchors give to the rows of a block, once for each shift. A row has so many `bits`. `sums` has
@@ -177,13 +162,5 @@ impl Chain {
             is_reached[usize::from(ranks[heap - anchor.heap] ^ anchor.key()).min(most + 1)] = true;
         }
         is_reached.iter().take_while(|&&is_reached| is_reached).count() as u16
-    }
-}
-
-/// Sets a rank's bit in the row that starts at bit `row`, if the row is wide enough.
-#[inline]
-fn mark(words: &mut [u64], row: usize, rank: usize, width: usize) {
-    if rank < width {
-        words[(row + rank) / 64] |= 1 << ((row + rank) % 64);
     }
 }

@@ -6,43 +6,13 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x8};
 
-use super::{CARRIED_RANKS, Chain, mark};
-use crate::engine::kernels::cover::{Anchor, LANES, cover_packed};
-
-/// What the near anchors take out of the rows after a heap. Each table goes by the heap's place in its word, and then by its rank.
-#[derive(Clone)]
-#[repr(C, align(64))]
-pub(super) struct Carries {
-    /// Rows of 32 bits have two places in a word, and two vectors for each.
-    later: [[[u64; 8]; CARRIED_RANKS + 1]; 4],
-    present: [[u64; CARRIED_RANKS + 1]; 4],
-    next: [[u64; CARRIED_RANKS + 1]; 4],
-}
-
-impl Carries {
-    pub(super) fn new(near: &[Anchor], width: usize) -> Box<Self> {
-        let mut carries = Box::new(Self { later: [[[0; 8]; _]; 4], present: [[0; _]; 4], next: [[0; _]; 4] });
-        let groups = width / 16;
-        for (place, rank) in
-            (0..4 / groups).flat_map(|place| (0..=CARRIED_RANKS).map(move |rank| (place, rank)))
-        {
-            let mut words = [0; 18];
-            for anchor in near {
-                mark(&mut words, (place + anchor.heap) * width, rank ^ usize::from(anchor.key()), width);
-            }
-            let [present, next, later @ ..] = words.map(|word| !word);
-            (carries.present[place][rank], carries.next[place][rank]) = (present, next);
-            for (vector, words) in later.as_chunks().0[..groups].iter().enumerate() {
-                carries.later[groups * place + vector][rank] = *words;
-            }
-        }
-        carries
-    }
-}
+use super::Chain;
+use super::carries::{CARRIED_RANKS, Packed};
+use crate::engine::kernels::cover::{LANES, cover_packed};
 
 impl Chain {
     /// Fills `ranks[first..]`, and returns how many rows were full.
-    pub(super) fn advance_packed(&self, carries: &Carries, ranks: &mut [u16], first: usize) -> usize {
+    pub(super) fn advance_packed(&self, carries: &Packed, ranks: &mut [u16], first: usize) -> usize {
         // Heaps that are closer together than the nearest anchor do not depend on each other.
         match (self.width, self.near.last().map_or(LANES, |anchor| anchor.heap)) {
             (16, 1) => dispatch!(self.level, simd => self.packed::<_, 1, 1>(simd, carries, ranks, first)),
@@ -58,7 +28,7 @@ impl Chain {
     fn packed<S: Simd, const GROUPS: usize, const TOGETHER: usize>(
         &self,
         simd: S,
-        carries: &Carries,
+        carries: &Packed,
         ranks: &mut [u16],
         first: usize,
     ) -> usize {

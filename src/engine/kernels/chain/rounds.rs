@@ -16,8 +16,9 @@ use std::mem::swap;
 
 use fearless_simd::dispatch;
 
-use super::wide::{Carries, Source};
-use super::{Chain, Help, WIDEST_PACKED};
+use super::carries::{WIDEST_PACKED, Wide};
+use super::wide::Source;
+use super::{Chain, Help};
 use crate::engine::kernels::cover::{Anchor, PAGE, PLANE, Partners, Roster, STRIP, Team};
 use crate::engine::kernels::vector_bytes;
 use crate::run::workers::Workers;
@@ -82,7 +83,7 @@ impl Chain {
     /// Fills `ranks[first..]`, and returns how many rows were full. If rounds do not pay, it does nothing.
     pub(super) fn advance_in_rounds(
         &self,
-        carries: &Carries,
+        carries: &Wide,
         ranks: &mut [u16],
         first: usize,
         help: Help<'_>,

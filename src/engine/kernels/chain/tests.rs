@@ -4,6 +4,7 @@ use proptest::collection::{btree_map, btree_set};
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::carries::WIDEST_PACKED;
 use super::*;
 use crate::engine::tests::{check, levels};
 use crate::run::workers::Workers;

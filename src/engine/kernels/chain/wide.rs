@@ -3,31 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x32, u64x4};
 
-use super::{Chain, mark};
+use super::Chain;
+use super::carries::{VECTOR, WIDE_CARRY, Wide};
 use crate::engine::kernels::cover::{Anchor, LANES, PAGE, cover};
-
-/// The bytes of a vector, and of a rank's carry: a block of rows, with room on both sides.
-const VECTOR: usize = 32;
-const CARRY: usize = 8 * LANES + 2 * VECTOR;
-
-/// For each rank, the bits that the near anchors set in the rows after a heap of that rank. Each entry starts with a
-/// vector of zeros, so that loading it from an earlier address shifts it to a later heap.
-///
-/// A near key is below 64, so it never moves a rank to another word. One word's carries then serve every word.
-#[derive(Clone)]
-pub(super) struct Carries(Vec<u8>);
-
-impl Carries {
-    pub(super) fn new(near: &[Anchor]) -> Self {
-        let mut words = vec![0; PAGE * CARRY / 8];
-        for (rank, carry) in words.chunks_exact_mut(CARRY / 8).enumerate() {
-            for anchor in near {
-                mark(carry, 8 * VECTOR + anchor.heap * PAGE, rank ^ usize::from(anchor.key()), PAGE);
-            }
-        }
-        Self(words.into_iter().flat_map(u64::to_le_bytes).collect())
-    }
-}
 
 /// Anchors that are still to be covered, and the rows that other anchors have given already.
 #[derive(Clone, Copy)]
@@ -48,7 +26,7 @@ type Column = [u64; 2 * LANES + 4];
 
 impl Chain {
     /// Fills `ranks[first..]`, and returns how many rows were full.
-    pub(super) fn advance_wide(&self, carries: &Carries, ranks: &mut [u16], first: usize) -> usize {
+    pub(super) fn advance_wide(&self, carries: &Wide, ranks: &mut [u16], first: usize) -> usize {
         self.advance_from(
             carries,
             ranks,
@@ -63,7 +41,7 @@ impl Chain {
     /// just before these left it.
     pub(super) fn advance_from(
         &self,
-        carries: &Carries,
+        carries: &Wide,
         ranks: &mut [u16],
         first: usize,
         far: Source<'_>,
@@ -72,7 +50,7 @@ impl Chain {
     ) -> usize {
         dispatch!(self.level, simd => {
             let stride = self.width.div_ceil(PAGE);
-            let carries = &carries.0.as_chunks::<CARRY>().0[..PAGE];
+            let carries = &carries.0.as_chunks::<WIDE_CARRY>().0[..PAGE];
             let shifts = if sums.is_empty() { self.shifts.as_slice() } else { &[] };
             let (mut rows, mut full_rows) = (self.carried(ranks, first, stride * PAGE, shifts), 0);
             let mut columns: Vec<Column> = vec![[0; _]; stride];
@@ -123,7 +101,7 @@ fn first_gap(row: &[u64], columns: &[Column], lane: usize) -> usize {
 
 /// Adds the `bits` of a heap's rank to the rows of the heaps after it. The heap is at `lane` in its block.
 #[inline(always)]
-fn carry<S: Simd>(simd: S, bits: &[u8; CARRY], lane: usize, column: &mut Column) {
+fn carry<S: Simd>(simd: S, bits: &[u8; WIDE_CARRY], lane: usize, column: &mut Column) {
     let vectors = bits[VECTOR - lane % 4 * 8..][..8 * LANES + VECTOR].as_chunks::<VECTOR>().0;
     for (words, bits) in column[lane / 4 * 4..][..LANES + 4].as_chunks_mut::<4>().0.iter_mut().zip(vectors) {
         (u64x4::from_slice(simd, words) | u8x32::from_slice(simd, bits).bitcast::<u64x4<S>>())
