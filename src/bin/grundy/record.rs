@@ -1,11 +1,13 @@
 //! A sweep's records as JSON lines or CSV.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 
 use grundy::{SweepRecord, misere};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::output::write_json;
 
@@ -60,8 +62,10 @@ impl<'a> Records<'a> {
         match self {
             Self::Json(writer) => write_json(writer, record),
             Self::Csv(writer, columns) => {
-                let fields = serde_json::to_value(record)?;
-                let written = writer.write_record(columns.iter().map(|column| cell(&fields[column])));
+                let json = serde_json::to_string(record)?;
+                let fields: FxHashMap<&str, &RawValue> = serde_json::from_str(&json)?;
+                let field = |column: &&str| fields.get(column).map_or("null", |field| field.get());
+                let written = writer.write_record(columns.iter().map(field).map(cell));
                 // The crate's own conversion would hide that a pipe was closed.
                 written.map_err(|error| match error.into_kind() {
                     csv::ErrorKind::Io(cause) => cause,
@@ -79,12 +83,13 @@ impl<'a> Records<'a> {
     }
 }
 
-fn cell(field: &Value) -> String {
-    match field {
-        Value::Null => String::new(),
-        Value::String(text) => guarded(text),
-        Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(" "),
-        number => number.to_string(),
+/// From a field's JSON, which is `null`, a text, a list of numbers or a number.
+fn cell(json: &str) -> Cow<'_, [u8]> {
+    match json.as_bytes() {
+        b"null" => Cow::default(),
+        [b'"', ..] => guarded(&serde_json::from_str::<String>(json).expect("it is text")).into_bytes().into(),
+        [b'[', ..] => json.trim_matches(['[', ']']).replace(',', " ").into_bytes().into(),
+        number => number.into(),
     }
 }
 
