@@ -28,7 +28,6 @@ mod genus;
 mod limits;
 mod listing;
 mod monoid;
-
 mod play;
 mod player;
 mod pretending;

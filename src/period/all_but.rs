@@ -4,13 +4,12 @@ use bitvec::vec::BitVec;
 
 use super::observed;
 use super::theorem::{Proof, Theorem};
-use crate::cells::{Cells, with_cells};
+use crate::cells::Cells;
 
 /// Heap n can reach every heap before n − `most_excluded`, and the allowed ones since. If the values of both groups
 /// recur a period later, raised by the saltus and with all the values below it filled in, they do so for ever.
 pub(super) fn prove(most_excluded: usize, cells: &Cells) -> Option<Proof> {
-    let shape =
-        with_cells!(cells, value_of => observed::arithmetic(cells.len(), |heap| value_of(heap).into()))?;
+    let shape = observed::arithmetic_in(cells)?;
     let values_before = |end: usize, rise: usize| -> Option<BitVec> {
         let mut values = BitVec::repeat(false, cells.len());
         values.get_mut(..rise)?.fill(true);

@@ -4,6 +4,7 @@ use bitvec::vec::BitVec;
 
 use super::Shape;
 use super::search::repeating_end;
+use crate::cells::{Cells, with_cells};
 
 /// The least period whose preperiod and first cycle lie in the first half, so that the second half tests it.
 pub(crate) fn plain<T: Ord>(len: usize, term: impl Fn(usize) -> T) -> Option<Shape> {
@@ -15,6 +16,10 @@ pub(crate) fn arithmetic(len: usize, term: impl Fn(usize) -> u64) -> Option<Shap
     let shape = plain(len.checked_sub(1)?, |index| i128::from(term(index + 1)) - i128::from(term(index)))?;
     let saltus = term(shape.preperiod + shape.period).checked_sub(term(shape.preperiod))?;
     (saltus > 0).then_some(Shape { saltus, ..shape })
+}
+
+pub(crate) fn arithmetic_in(cells: &Cells) -> Option<Shape> {
+    with_cells!(cells, value_of => arithmetic(cells.len(), |heap| value_of(heap).into()))
 }
 
 /// An arithmetic period shows only once its first cycle lies in the first half of the differences.

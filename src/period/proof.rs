@@ -35,8 +35,7 @@ fn rising_code(spec: &Spec) -> Option<&Code> {
 /// The arithmetic period that the values show, and what the automaton makes of it.
 pub(crate) fn judged(spec: &Spec, cells: &Cells, memo: &Memo) -> Option<(Shape, Verdict)> {
     let code = rising_code(spec)?;
-    let shape =
-        with_cells!(cells, value_of => observed::arithmetic(cells.len(), |heap| value_of(heap).into()))?;
+    let shape = observed::arithmetic_in(cells)?;
     Some((shape, memo.verdict(code, cells, shape)))
 }
 

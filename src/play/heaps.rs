@@ -121,7 +121,6 @@ impl<G: Game<Position: Heap>> Player<'_, G> {
                 Ok(found?.into_iter().map(|parts| parts.into_iter().map(BigUint::from).collect()).collect())
             }
             (Some(_), Err(_)) => Ok(Vec::new()),
-
             (None, _) => match Nondivisor::closed_form_option(heap, target) {
                 Some(left) => quota.count(1, 0).map(|()| vec![vec![left]]),
                 None => Ok(Vec::new()),

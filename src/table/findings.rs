@@ -63,8 +63,7 @@ impl Core {
 
     /// No game that streams may have a saltus, so its values are stored.
     pub(super) fn observed_with_saltus(&self) -> Option<Shape> {
-        let cells = may_have_saltus(self.spec.as_ref()).then(|| self.store.cells())?;
-        with_cells!(cells, value_of => observed::arithmetic(cells.len(), |heap| value_of(heap).into()))
+        may_have_saltus(self.spec.as_ref()).then(|| observed::arithmetic_in(self.store.cells()))?
     }
 
     /// The argument that proves the period of the values.
