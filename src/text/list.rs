@@ -40,6 +40,10 @@ pub(crate) fn items(line: &str) -> Result<impl Iterator<Item = &str>, String> {
 /// A comma or a space may part items or group the digits of one. It could be either before a 0 and two more digits, and
 /// wherever it makes groups of three while something else parts the other items.
 pub(super) fn refuse_grouping(line: &str) -> Result<(), String> {
+    // Each doubt is about a group of three digits. Most rules in a sweep have none, and the search below is slow.
+    if !line.as_bytes().windows(3).any(|three| three.iter().all(u8::is_ascii_digit)) {
+        return Ok(());
+    }
     for mark in [',', ' ', '\u{A0}', '\u{202F}'] {
         let runs =
             line.split(|symbol| symbol != mark && is_separator(symbol)).map(|run| run.trim_matches(mark));
