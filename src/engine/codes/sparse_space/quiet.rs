@@ -25,7 +25,8 @@ impl SparseSpace {
         let last_rare = rare_heaps.iter().map(|anchor| anchor.heap).max().unwrap_or(0);
         let (Quiet { audit, least, .. }, places) = (&self.quiet, &self.places);
         let is_quiet = start - last_rare > (least * self.width).max(last_rare) + 2 * places.most_taken + 8;
-        let pays = len.max(job.goal) - start >= HEAPS_PER_ELECTION * self.width.pow(2)
+        // Only this stage of the growth counts, not the job's goal: an early election chooses poor anchors for all the rest.
+        let pays = len - start >= HEAPS_PER_ELECTION * self.width.pow(2)
             || !audit.is_election_due(start)
             || job.workers.is_eager();
         let fits = places.singles.len() + places.splits.len() * rare_heaps.len() <= Spine::MOST_ANCHORS;
