@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::block::{BLOCK, Block, TILE};
+use super::block::{BLOCK, Pairs, TILE};
 
 /// The words of a tile's bitmap. One more word says which of them have a hit.
 const WORDS: usize = TILE * BLOCK / 64;
@@ -25,17 +25,17 @@ impl Hits {
         &mut self.words.as_chunks_mut().0[..blocks]
     }
 
-    /// The values of the hits, in any order. The bitmap follows the `large` parts, which meet the `small` blocks in reverse.
+    /// The values of the hits, in any order. The bitmap has been set for these blocks.
     #[inline(always)]
-    pub(super) fn values<S: Simd>(&mut self, simd: S, small: &[Block], large: &[[u16; BLOCK]]) -> &[u16] {
+    pub(super) fn values<S: Simd>(&mut self, simd: S, blocks: &[Pairs<'_>]) -> &[u16] {
         let mut left = 0;
         for (index, words) in self.words.as_chunks::<8>().0.iter().enumerate() {
             left |= (!u64x8::from_slice(simd, words).simd_eq(0)).to_bitmask() << (8 * index);
         }
-        left &= !u64::MAX.unbounded_shl((large.len() * BLOCK / 64) as u32);
+        left &= !u64::MAX.unbounded_shl((blocks.len() * BLOCK / 64) as u32);
         let parts = |word: usize| {
             let (block, word) = (word / (BLOCK / 64), word % (BLOCK / 64));
-            [&small[small.len() - 1 - block].values, &large[block]].map(|values| &values.as_chunks().0[word])
+            blocks[block].map(|values| &values.as_chunks().0[word])
         };
         let mut count = 0;
         // Each turn takes hits from every word that has some left. A loop within each word would be mispredicted.

@@ -25,7 +25,7 @@ use super::marks::{Marks, scatter};
 use super::vector_bytes;
 use crate::error::Result;
 use crate::run::budget::Budget;
-use block::{BLOCK, Block, TILE};
+use block::{BLOCK, Block, Pairs, TILE, spread};
 use hits::Hits;
 
 /// The small parts up to this are left to the caller. So the sieve needs no heap within this distance of a sum.
@@ -107,19 +107,22 @@ impl Sieve {
     pub(crate) fn sift(&self, sums: Range<usize>, rows: &mut [u8], scratch: &mut Scratch) {
         let bytes = rows.len() / sums.len();
         assert!(bytes.is_multiple_of(LINE), "a page would be left out");
-        // A hit costs as much as a mark with AVX-512, and as much as eight without.
-        let unsifted = (if vector_bytes(self.level) == 64 { 1 } else { 5 } * 8 * bytes / BLOCK).min(TILE);
+        // A hit costs as much as a mark with AVX-512, and as much as eight without. Neighbouring blocks leave much the same
+        // values, so taking the blocks from all over the table fills the holes with far fewer hits.
+        let (blocks, marked) = match (vector_bytes(self.level), blocks_of(sums.end - 1)) {
+            (64, count) => (Vec::from_iter(0..count), 8 * bytes / BLOCK),
+            (_, count) => (spread(count), 3 * 8 * bytes / BLOCK),
+        };
         let mut first = 0;
-        while first < blocks_of(sums.end - 1) {
+        while first < blocks.len() {
             // The holes change fast at first, so the tiles start small.
-            let end = first + first.clamp(unsifted, TILE);
+            let tile = &blocks[first..blocks.len().min(first + first.max(marked).min(TILE))];
             for (sum, holes) in sums.clone().zip(rows.chunks_exact_mut(bytes)) {
-                let blocks = first..end.min(blocks_of(sum));
-                if !blocks.is_empty() {
-                    dispatch!(self.level, simd => self.sift_tile(simd, sum, blocks, holes, scratch));
+                if sum >= LEAST_SUM {
+                    dispatch!(self.level, simd => self.sift_tile(simd, sum, tile, first == 0, holes, scratch));
                 }
             }
-            first = end;
+            first += tile.len();
         }
     }
 
@@ -128,26 +131,28 @@ impl Sieve {
         &self,
         simd: S,
         sum: usize,
-        blocks: Range<usize>,
+        tile: &[usize],
+        is_first: bool,
         holes: &mut [u8],
         Scratch { marks, hits }: &mut Scratch,
     ) {
         let vector = S::u8s::LEN;
-        let parts = sum - NEAR - blocks.end * BLOCK..sum - NEAR - blocks.start * BLOCK;
-        let (small, large) =
-            (&self.blocks[blocks.clone()], self.values[parts.clone()].as_chunks::<BLOCK>().0);
+        // Each block, and its first large part. A sum that lacks a block takes its own last one again, which is harmless.
+        let blocks = tile.iter().rev().map(|&block| block.min(blocks_of(sum) - 1));
+        let blocks = blocks.map(|block| (&self.blocks[block], sum - NEAR - (block + 1) * BLOCK));
         let has_holes = |page: &[u8]| S::u8s::from_slice(simd, page).simd_eq(0).any_false();
         let Some(first) = holes.chunks_exact(vector).position(has_holes) else { return };
         let last = holes.chunks_exact(vector).rposition(has_holes).unwrap_or(first);
         let width = 8 * holes.len();
         // With more pages, looking up a pair costs as much as marking it.
-        if blocks.start > 0 && last < 32 && last - first < vector / 4 {
-            let bytes = [&self.places, &self.bits].map(|bytes| bytes[parts.clone()].as_chunks::<BLOCK>().0);
-            let blocks = small.iter().rev().zip(bytes[0].iter().zip(bytes[1]));
-            for ((small, large), words) in blocks.zip(hits.words_for(large.len())) {
-                look_up(simd, small, large, (first, &holes[first * vector..(last + 1) * vector]), words);
+        if !is_first && last < 32 && last - first < vector / 4 {
+            let (pages, mut pairs) = (&holes[first * vector..(last + 1) * vector], [[&[0; BLOCK]; 2]; TILE]);
+            for (((small, start), words), pairs) in blocks.zip(hits.words_for(tile.len())).zip(&mut pairs) {
+                let large = (block_from(&self.places, start), block_from(&self.bits, start));
+                look_up(simd, small, large, (first, pages), words);
+                *pairs = [&small.values, block_from(&self.values, start)];
             }
-            let values = hits.values(simd, small, large);
+            let values = hits.values(simd, &pairs[..tile.len()]);
             if values.len() < 8 {
                 return values.iter().for_each(|&value| fill_hole(holes, value));
             }
@@ -155,7 +160,9 @@ impl Sieve {
             scatter(marks, values, 0);
         } else {
             marks[..width].fill(0);
-            small.iter().rev().zip(large).for_each(|(small, large)| mark_all(&small.values, large, marks));
+            for (small, start) in blocks {
+                mark_all([&small.values, block_from(&self.values, start)], marks);
+            }
         }
         for (word, marks) in holes.as_chunks_mut::<8>().0.iter_mut().zip(marks.as_chunks::<64>().0) {
             let unmarked = u8x64::from_slice(simd, marks).simd_eq(0).to_bitmask();
@@ -178,14 +185,21 @@ fn blocks_of(sum: usize) -> usize {
     if sum < LEAST_SUM { 0 } else { (sum / 2 - NEAR).div_ceil(BLOCK) }
 }
 
-/// Four pairs are loaded as one word, which leaves the time to the stores.
 #[inline(always)]
-fn mark_all(small: &[u16; BLOCK], large: &[u16; BLOCK], marks: &mut Marks) {
-    for (&small, &large) in small.as_chunks::<4>().0.iter().zip(large.as_chunks::<4>().0) {
-        let words: [u64; 2] = [transmute!(small), transmute!(large)];
-        let values = words[0] ^ words[1];
-        for shift in [0, 16, 32, 48] {
-            marks[usize::from((values >> shift) as u16)] = 1;
+fn block_from<T>(items: &[T], start: usize) -> &[T; BLOCK] {
+    items[start..].first_chunk().expect("the large parts are known")
+}
+
+/// Four pairs are loaded as one word. Eight words are loaded before any is marked, since a load that follows a store may
+/// have to wait for the store's address.
+#[inline(always)]
+fn mark_all([small, large]: Pairs<'_>, marks: &mut Marks) {
+    for (&small, &large) in small.as_chunks::<32>().0.iter().zip(large.as_chunks::<32>().0) {
+        let (small, large): ([u64; 8], [u64; 8]) = (transmute!(small), transmute!(large));
+        for values in from_fn::<_, 8, _>(|index| small[index] ^ large[index]) {
+            for shift in [0, 16, 32, 48] {
+                marks[usize::from((values >> shift) as u16)] = 1;
+            }
         }
     }
 }
@@ -202,10 +216,11 @@ fn look_up<S: Simd>(
     let (vector, zero) = (S::u8s::LEN, S::u8s::splat(simd, 0));
     let one_hot = S::u8s::from_fn(simd, |lane| (1_u32 << (lane % 16)) as u8);
     *words = [0; _];
-    // Four vectors share each load of a page.
-    for start in (0..BLOCK).step_by(4 * vector) {
+    // So many vectors share each load of a page. More would not fit the registers.
+    let together = if vector == 64 { 4 } else { 2 };
+    for start in (0..BLOCK).step_by(together * vector) {
         let [mut place, mut bit, mut bytes] = [[zero; 4]; 3];
-        for index in 0..4 {
+        for index in 0..together {
             let lanes = start + index * vector..start + (index + 1) * vector;
             place[index] = S::u8s::from_slice(simd, &small.places[lanes.clone()])
                 ^ S::u8s::from_slice(simd, &places[lanes.clone()]);
@@ -215,13 +230,13 @@ fn look_up<S: Simd>(
         let mut number = S::u8s::splat(simd, (8 * first) as u8);
         for page in pages.chunks_exact(vector) {
             let page = S::u8s::from_slice(simd, page);
-            for index in 0..4 {
+            for index in 0..together {
                 let is_in_page = (bit[index] & !7).simd_eq(number);
                 bytes[index] = is_in_page.select(page.swizzle_dyn(place[index]), bytes[index]);
             }
             number += 8;
         }
-        for index in 0..4 {
+        for index in 0..together {
             let misses = (bytes[index] & one_hot.swizzle_dyn_within_blocks(bit[index] & 7)).simd_eq(0);
             let pair = start + index * vector;
             words[pair / 64] |= (!misses).to_bitmask() << (pair % 64);
