@@ -72,6 +72,28 @@ fn zeros_are_the_same_with_a_checkpoint() {
 }
 
 #[test]
+fn each_cell_of_a_sweep_has_the_field_that_its_column_names() {
+    let shell = Shell::new();
+    let rules = ["0.77", "0.07", "0.6", "0.[3]", "sub:2,5,7", "sub:primes", "0.9?"];
+    std::fs::write(shell.path("rules"), rules.join("\n")).unwrap();
+    for question in ["--to 999", "--to 20 --misere"] {
+        let sweep = |format: &str| shell.stdout(&format!("grundy sweep @rules {question} --format {format}"));
+        let (csv, lines) = (sweep("csv"), sweep("jsonl"));
+        let mut reader = csv::Reader::from_reader(csv.as_bytes());
+        let (columns, rows) = (reader.headers().unwrap().clone(), Vec::from_iter(reader.records().flatten()));
+        assert_eq!((rows.len(), lines.lines().count()), (rules.len(), rules.len()));
+        for (row, line) in rows.iter().zip(lines.lines()) {
+            let fields: serde_json::Value = serde_json::from_str(line).unwrap();
+            for (column, cell) in columns.iter().zip(row) {
+                let field = &fields[column];
+                let numbers = field.to_string().replace("null", "").replace(['[', ']'], "").replace(',', " ");
+                assert_eq!(cell, field.as_str().unwrap_or(&numbers), "{column} in {line}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_users_text_stays_text_in_csv_and_json() {
     let shell = Shell::new();
     fs::write(shell.path("rules"), "=cmd|\"x\",1\n0.77\n").unwrap();

@@ -1,13 +1,11 @@
 //! A sweep's records as JSON lines or CSV.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 
-use grundy::{SweepRecord, misere};
-use rustc_hash::FxHashMap;
+use grundy::{Pattern, SweepRecord, misere};
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
+use serde_json::Value;
 
 use crate::output::write_json;
 
@@ -21,6 +19,8 @@ pub trait Record: Serialize {
     /// The file of its set.
     fn file(&self) -> Option<&Path>;
     fn is_error(&self) -> bool;
+    /// The cells under its CSV header.
+    fn row(&self) -> impl Serialize;
 }
 
 impl Record for SweepRecord {
@@ -30,6 +30,26 @@ impl Record for SweepRecord {
 
     fn is_error(&self) -> bool {
         self.report.is_err()
+    }
+
+    /// It does not go through the JSON, which would take as long as solving a small game.
+    fn row(&self) -> impl Serialize {
+        let Self { rule, summary, rare, standard, .. } = self;
+        let (report, error) = (self.report.as_ref().ok(), self.report.as_ref().err());
+        let pattern = report.and_then(|report| report.pattern());
+        let spaced = |heaps: &[u64]| Vec::from_iter(heaps.iter().map(u64::to_string)).join(" ");
+        (
+            guarded(rule),
+            report.map_or("error", |report| report.finding.status()),
+            [Pattern::preperiod, Pattern::period, Pattern::saltus].map(|number| pattern.map(number)),
+            report.and_then(|report| report.exception_count),
+            report.map(|report| (spaced(&report.exceptions), report.heaps)).unzip(),
+            error.map(|error| guarded(&error.to_string())),
+            report.and_then(|report| report.theorem()),
+            summary.map(|summary| (summary.max, summary.max_at)).unzip(),
+            rare.map(|rare| (rare.count, rare.last)).unzip(),
+            standard.clone().unzip(),
+        )
     }
 }
 
@@ -41,55 +61,42 @@ impl Record for misere::Record {
     fn is_error(&self) -> bool {
         self.overview.is_err()
     }
+
+    fn row(&self) -> impl Serialize {
+        let fields = serde_json::json!(self);
+        let cells = MISERE_CSV_HEADER.trim_end().split(',').map(|column| &fields[column]);
+        Vec::from_iter(
+            cells.map(|cell| cell.as_str().map_or(cell.clone(), |text| Value::from(guarded(text)))),
+        )
+    }
 }
 
 pub enum Records<'a> {
     Json(&'a mut dyn Write),
-    /// With the names of the columns.
-    Csv(Box<csv::Writer<&'a mut dyn Write>>, Vec<&'a str>),
+    Csv(Box<csv::Writer<&'a mut dyn Write>>),
 }
 
 impl<'a> Records<'a> {
-    /// For the fields that the CSV header names, or for JSON lines if it is empty.
-    pub fn new(writer: &'a mut dyn Write, header: &'a str) -> Self {
-        if header.is_empty() {
-            return Self::Json(writer);
-        }
-        Self::Csv(Box::new(csv::Writer::from_writer(writer)), header.trim_end().split(',').collect())
+    pub fn new(writer: &'a mut dyn Write, is_csv: bool) -> Self {
+        if is_csv { Self::Csv(Box::new(csv::Writer::from_writer(writer))) } else { Self::Json(writer) }
     }
 
     pub fn write(&mut self, record: &impl Record) -> io::Result<()> {
         match self {
             Self::Json(writer) => write_json(writer, record),
-            Self::Csv(writer, columns) => {
-                let json = serde_json::to_string(record)?;
-                let fields: FxHashMap<&str, &RawValue> = serde_json::from_str(&json)?;
-                let field = |column: &&str| fields.get(column).map_or("null", |field| field.get());
-                let written = writer.write_record(columns.iter().map(field).map(cell));
-                // The crate's own conversion would hide that a pipe was closed.
-                written.map_err(|error| match error.into_kind() {
-                    csv::ErrorKind::Io(cause) => cause,
-                    other => unreachable!("each row has the same columns: {other:?}"),
-                })
-            }
+            // The crate's own conversion would hide that a pipe was closed.
+            Self::Csv(writer) => writer.serialize(record.row()).map_err(|error| match error.into_kind() {
+                csv::ErrorKind::Io(cause) => cause,
+                other => unreachable!("each row has the same columns: {other:?}"),
+            }),
         }
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
         match self {
             Self::Json(writer) => writer.flush(),
-            Self::Csv(writer, _) => writer.flush(),
+            Self::Csv(writer) => writer.flush(),
         }
-    }
-}
-
-/// From a field's JSON, which is `null`, a text, a list of numbers or a number.
-fn cell(json: &str) -> Cow<'_, [u8]> {
-    match json.as_bytes() {
-        b"null" => Cow::default(),
-        [b'"', ..] => guarded(&serde_json::from_str::<String>(json).expect("it is text")).into_bytes().into(),
-        [b'[', ..] => json.trim_matches(['[', ']']).replace(',', " ").into_bytes().into(),
-        number => number.into(),
     }
 }
 

@@ -181,8 +181,8 @@ impl Arguments {
         let has_header = matches!(output, Output::Staged(..));
         output.try_write(|writer| {
             writer.write_all(if has_header { "" } else { self.header() }.as_bytes())?;
-            let mut sink =
-                Sink { records: Records::new(writer, self.header()), started: Instant::now(), flushes: 0 };
+            let records = Records::new(writer, !self.header().is_empty());
+            let mut sink = Sink { records, started: Instant::now(), flushes: 0 };
             let mut written = Ok(Ok(()));
             let outcome = run.with_options(unit, |options| {
                 sweep(options, &mut |record| {
