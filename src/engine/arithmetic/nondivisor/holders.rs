@@ -49,7 +49,8 @@ impl Holder {
         self.0 as usize / 2
     }
 
-    /// Whether it lies a divisor away from a later heap, which `divisor` leads to its value. True of none.
+    /// Whether heap 2 · `half` cannot move to this holder, since their distance divides that heap. `divisor` gives that heap
+    /// the holder's value. Where there is no holder, the answer is true.
     #[inline]
     fn is_out_of_reach(self, half: usize, divisor: usize) -> bool {
         (2 * half).is_multiple_of(divisor - self.divisor())

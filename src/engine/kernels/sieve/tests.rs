@@ -16,9 +16,15 @@ fn the_holes_are_the_values_that_no_split_leaves() {
                 .prop_map(move |(value, shift)| value >> (16 - bits) >> shift.isqrt());
             vec(value, len)
         });
-    let cases = (values, prop_oneof![4 => 1..5_usize, 1 => 5..40_usize], 1..NEAR - 3, select(levels()));
-    let wanted = [("near", 3), ("one tile", 5), ("sifted", 20), ("wide", 10), ("full", 5), ("wrapped", 5)];
-    check(150, &wanted, cases, |(values, lines, ahead, level)| {
+    let lines = prop_oneof![4 => 1..5_usize, 1 => 5..40_usize];
+    let cases = (values, lines, (1..NEAR - 3, any::<bool>()), select(levels()));
+    let tiles = [("near", 3), ("one tile", 5), ("three tiles", 10), ("one block more", 20)];
+    let wanted = [tiles, [("sifted", 20), ("wide", 10), ("full", 5), ("wrapped", 5)]].concat();
+    check(150, &wanted, cases, |(mut values, lines, (ahead, is_cut), level)| {
+        // The last two sums then have a block more than the first two.
+        if is_cut && values.len() > 4 * BLOCK {
+            values.truncate(values.len() / (2 * BLOCK) * 2 * BLOCK + 1 - BLOCK - ahead);
+        }
         let (mut sieve, sums) = (Sieve::new(level), values.len() + ahead - 1..values.len() + ahead + 3);
         sieve.values = values.clone();
         sieve.catch_up();
@@ -37,6 +43,8 @@ fn the_holes_are_the_values_that_no_split_leaves() {
         let events = [
             (blocks == 0, "near"),
             (blocks == 1 || blocks == 2, "one tile"),
+            (blocks > 2 * TILE, "three tiles"),
+            (blocks < blocks_of(sums.end - 1), "one block more"),
             (blocks > TILE && is_narrow, "sifted"),
             (blocks > TILE && !is_narrow, "wide"),
             (rows[..vector].iter().all(|&byte| byte == 0), "full"),
