@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, yield_now};
 use std::time::{Duration, Instant};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::options::usable_threads;
 use super::pace::Pace;
@@ -98,22 +98,26 @@ impl Workers {
             items.for_each(task);
             return outcome;
         };
-        let items = Mutex::new(items);
-        let next = || lock(&items).next();
-        let drain = || std::iter::from_fn(next).for_each(&task);
-        if rayon::current_thread_index().is_some() {
+        let (items, mut own, mut outcome) = (Mutex::new(items), Some(own), None);
+        let drain = || std::iter::from_fn(|| lock(&items).next()).for_each(&task);
+        self.run(helpers, threads, &drain, &mut || outcome = own.take().map(|own| own()));
+        outcome.expect("the caller's own work has run")
+    }
+
+    /// Runs `drain` on every thread, on the caller's after `own`. It is not generic, so it is compiled only once.
+    fn run(&self, helpers: &ThreadPool, threads: usize, drain: &(dyn Fn() + Sync), own: &mut dyn FnMut()) {
+        if rayon_core::current_thread_index().is_some() {
             // A thread of the caller's rayon pool would run the caller's other tasks while it waited for ours.
             return thread::scope(|scope| {
                 // A helper that cannot be started leaves its share to the others.
                 (1..threads).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, drain)));
-                let outcome = own();
+                own();
                 drain();
-                outcome
             });
         }
         let running = AtomicUsize::new(threads - 1);
         self.calls.fetch_add(1, Ordering::Relaxed);
-        let outcome = helpers.in_place_scope(|scope| {
+        helpers.in_place_scope(|scope| {
             for _ in 1..threads {
                 let guard = Running(&running);
                 scope.spawn(|_| {
@@ -121,16 +125,14 @@ impl Workers {
                     drop(guard);
                 });
             }
-            let outcome = own();
+            own();
             drain();
             // The scope would sleep here, and waking takes longer than the last item does.
             while running.load(Ordering::Acquire) > 0 {
                 yield_now();
             }
-            outcome
         });
         self.linger(helpers, threads - 1);
-        outcome
     }
 
     /// Keeps helpers awake until the next call, if it comes soon.
