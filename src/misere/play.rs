@@ -57,7 +57,7 @@ impl<G: Game<Position: Heap>> Quotient<G> {
             let options_of =
                 |heap: u64, quota: &mut Quota| self.winning_options(heap as usize, others, quota);
             let options = match (spec.as_ref().zip(self.proof), u64::try_from(from)) {
-                (Some((spec, proof)), _) => periodic_options(spec, proof, from, &mut quota, options_of)?,
+                (Some((spec, proof)), _) => periodic_options(spec, proof, from, &mut quota, &options_of)?,
                 (None, heap) => {
                     let found = options_of(heap.expect("it has a class"), &mut quota)?.into_iter();
                     found.map(|parts| parts.into_iter().map(BigUint::from).collect()).collect()

@@ -94,7 +94,7 @@ impl<G: Game<Position: Heap>> Player<G> {
         if spec_of(&self.game).as_ref().is_some_and(tame::applies) {
             let mut table = GrundyTable::empty(&self.game);
             table.reach(sum, options)?;
-            return tame::play(&table.player_for(sum), &heaps, quota, options);
+            return tame::play(&self.game, &table.player_for(sum), &heaps, quota, options);
         }
         let len = self.len.min(largest.saturating_add(1));
         let quotient = Quotient::solve_within(&self.game, len, self.limits, options)?;

@@ -5,9 +5,8 @@
 use num_bigint::BigUint;
 
 use crate::error::Result;
-use crate::game::{Game, Heap};
 use crate::number::nimber::Nimber;
-use crate::play::{Move, Player, Quota};
+use crate::play::{HeapOptions, Move, Player, Quota};
 use crate::run::options::Options;
 use crate::search::outcome::Outcome;
 use crate::spec::Spec;
@@ -17,8 +16,9 @@ pub(super) fn applies(spec: &Spec) -> bool {
 }
 
 /// The outcome and the winning moves, from the `normal` values of the heaps.
-pub(super) fn play<G: Game<Position: Heap>>(
-    normal: &Player<'_, G>,
+pub(super) fn play(
+    game: &dyn HeapOptions,
+    normal: &Player<'_>,
     sum: &[BigUint],
     mut quota: Quota,
     options: &Options,
@@ -32,7 +32,7 @@ pub(super) fn play<G: Game<Position: Heap>>(
         let others_are_small = large == usize::from(is_large(value));
         let target = &total ^ value ^ BigUint::from(others_are_small);
         if !quota.is_met() && target != *value {
-            let found = normal.options(heap, &target, &mut quota, options)?.into_iter();
+            let found = normal.options(game, heap, &target, &mut quota, options)?.into_iter();
             moves.extend(found.map(|to| Move { index, from: heap.clone(), to, to_value: Nimber::ZERO }));
         }
     }

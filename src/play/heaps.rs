@@ -3,13 +3,12 @@
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::listing::stored_options;
+use super::listing::HeapOptions;
 use super::quota::Quota;
 use super::sum::{Move, moves_to_value};
 use super::{through_course, through_proof};
 use crate::cells::Cells;
 use crate::error::{Error, Result};
-use crate::game::{Game, Heap};
 use crate::games::Nondivisor;
 use crate::period::Shape;
 use crate::period::proof;
@@ -19,14 +18,13 @@ use crate::run::options::Options;
 use crate::spec::Spec;
 
 /// What is known of a heap game. A heap is answered from the store, through the proof, or by a closed form.
-pub(crate) struct Player<'a, G> {
-    pub(crate) game: &'a G,
+pub(crate) struct Player<'a> {
     pub(crate) spec: Option<&'a Spec>,
     pub(crate) store: &'a Store,
     pub(crate) proof: Option<Proof>,
 }
 
-impl<G> Player<'_, G> {
+impl Player<'_> {
     pub(crate) fn value(&self, heap: &BigUint) -> Result<BigUint> {
         match (self.computed(heap), self.proof, self.spec) {
             (Some(heap), ..) => Ok(self.store.get(heap).into()),
@@ -58,33 +56,33 @@ impl<G> Player<'_, G> {
     fn computed(&self, heap: &BigUint) -> Option<usize> {
         heap.try_into().ok().filter(|&heap| heap < self.store.len())
     }
-}
 
-impl<G: Game<Position: Heap>> Player<'_, G> {
     /// The moves that give the sum the value `goal`.
     pub(crate) fn moves(
         &self,
+        game: &dyn HeapOptions,
         sum: &[BigUint],
         goal: BigUint,
         quota: Quota,
         options: &Options,
     ) -> Result<Vec<Move<BigUint>>> {
         let values: Vec<BigUint> = sum.iter().map(|heap| self.value(heap)).collect::<Result<_>>()?;
-        moves_to_value(sum, &values, goal, quota, |heap, target, quota| {
-            self.options(heap, target, quota, options)
+        moves_to_value(sum, &values, goal, quota, &mut |heap, target, quota| {
+            self.options(game, heap, target, quota, options)
         })
     }
 
     /// A heap's distinct options of value `target`.
     pub(crate) fn options(
         &self,
+        game: &dyn HeapOptions,
         heap: &BigUint,
         target: &BigUint,
         quota: &mut Quota,
         options: &Options,
     ) -> Result<Vec<Vec<BigUint>>> {
         let Some(course) = self.store.course() else {
-            return self.options_from(self.store.cells(), self.proof, heap, target, quota);
+            return self.options_from(game, self.store.cells(), self.proof, heap, target, quota);
         };
         let shape = self.proof.map(|proof| proof.shape);
         if let Some(found) = through_course::short_options(course, shape, heap, target, quota)? {
@@ -95,11 +93,12 @@ impl<G: Game<Position: Heap>> Player<'_, G> {
         let cells =
             self.store.stored(usize::try_from(heap + 1_u8).unwrap_or(usize::MAX).min(most), options)?;
         let classical = self.spec.zip(shape).and_then(|(spec, shape)| proof::of_shape(spec, shape));
-        self.options_from(&cells, classical.filter(|_| *heap >= most.into()), heap, target, quota)
+        self.options_from(game, &cells, classical.filter(|_| *heap >= most.into()), heap, target, quota)
     }
 
     fn options_from(
         &self,
+        game: &dyn HeapOptions,
         cells: &Cells,
         proof: Option<Proof>,
         heap: &BigUint,
@@ -108,7 +107,7 @@ impl<G: Game<Position: Heap>> Player<'_, G> {
     ) -> Result<Vec<Vec<BigUint>>> {
         if let Some((spec, proof)) = self.spec.zip(proof) {
             return through_proof::options(
-                self.game,
+                game,
                 (spec, cells, proof),
                 (heap, &self.value(heap)?),
                 target,
@@ -117,7 +116,7 @@ impl<G: Game<Position: Heap>> Player<'_, G> {
         }
         match (u64::try_from(heap).ok().filter(|&heap| heap < cells.len() as u64), u64::try_from(target)) {
             (Some(heap), Ok(target)) => {
-                let found = stored_options(self.game, cells, heap, target, quota);
+                let found = game.stored(cells, heap, target, quota);
                 Ok(found?.into_iter().map(|parts| parts.into_iter().map(BigUint::from).collect()).collect())
             }
             (Some(_), Err(_)) => Ok(Vec::new()),

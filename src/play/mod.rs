@@ -14,7 +14,7 @@ pub(crate) mod through_proof;
 pub use any_heap::AnyHeap;
 pub(crate) use any_heap::{narrowed, widened};
 pub(crate) use heaps::Player;
-pub(crate) use listing::stored_options;
+pub(crate) use listing::HeapOptions;
 pub(crate) use positions::{position_moves, position_options};
 pub(crate) use quota::Quota;
 pub use sum::Move;

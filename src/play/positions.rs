@@ -48,7 +48,7 @@ pub(crate) fn position_moves<G: Game<Position: Clone + Eq + Hash>>(
     mut value_of: impl FnMut(&G::Position) -> Result<Nimber>,
 ) -> Result<Vec<Move<G::Position>>> {
     let values = sum.iter().map(&mut value_of).collect::<Result<Vec<Nimber>>>()?;
-    moves_to_value(sum, &values, goal, quota, |position, &target, quota| {
+    moves_to_value(sum, &values, goal, quota, &mut |position, &target, quota| {
         let has_target = |parts: &[G::Position], given| {
             Ok(parts.iter().map(&mut value_of).sum::<Result<Nimber>>()? + given == target)
         };

@@ -69,14 +69,16 @@ impl<P: Clone> Move<P> {
     }
 }
 
-/// The moves that give the sum the value `goal`. `options` gives one component's distinct options of one value, and
-/// counts them against the quota.
+/// Gives one component's distinct options of one value, and counts them against the quota.
+type OptionsOf<'a, P, V> = dyn FnMut(&P, &V, &mut Quota) -> Result<Vec<Vec<P>>> + 'a;
+
+/// The moves that give the sum the value `goal`.
 pub(crate) fn moves_to_value<P: Clone, V: Clone + Ord + BitXor<Output = V> + TryInto<u64>>(
     sum: &[P],
     values: &[V],
     goal: V,
     mut quota: Quota,
-    mut options: impl FnMut(&P, &V, &mut Quota) -> Result<Vec<Vec<P>>>,
+    options: &mut OptionsOf<'_, P, V>,
 ) -> Result<Vec<Move<P>>> {
     let change = values.iter().cloned().fold(goal, V::bitxor);
     let targets = values.iter().map(|value| value.clone() ^ change.clone()).enumerate();

@@ -8,20 +8,19 @@ use std::collections::BTreeSet;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::listing::heap_options;
+use super::listing::{Found, HeapOptions};
 use super::quota::{Listed, Quota, too_many_moves};
 use super::through_automaton;
 use crate::cells::Cells;
 use crate::error::Result;
-use crate::game::{Game, Heap};
 use crate::limits::LISTED_MOVES;
 use crate::period::Shape;
 use crate::period::theorem::Proof;
 use crate::spec::Spec;
 
 /// The distinct options of value `target` of a heap with this value. The cells reach the end of the first period.
-pub(super) fn options<G: Game<Position: Heap>>(
-    game: &G,
+pub(super) fn options(
+    game: &dyn HeapOptions,
     (spec, cells, proof): (&Spec, &Cells, Proof),
     (heap, value): (&BigUint, &BigUint),
     target: &BigUint,
@@ -36,9 +35,9 @@ pub(super) fn options<G: Game<Position: Heap>>(
             add_all_but_options((excluded, cells, shape), heap, target, &mut options)?
         }
         (_, Ok(target)) => {
-            let value_of = |part: u64| shape.value(cells, part).expect("a saltus plays no part here");
-            let options_of = |heap: u64, quota: &mut Quota| heap_options(game, heap, target, quota, value_of);
-            return periodic_options(spec, proof, heap, quota, options_of);
+            let options_of =
+                |heap: u64, quota: &mut Quota| game.periodic((cells, shape), heap, target, quota);
+            return periodic_options(spec, proof, heap, quota, &options_of);
         }
         _ => {}
     }
@@ -72,7 +71,7 @@ pub(crate) fn periodic_options(
     proof: Proof,
     heap: &BigUint,
     quota: &mut Quota,
-    options_of: impl Fn(u64, &mut Quota) -> Result<BTreeSet<Vec<u64>>>,
+    options_of: &dyn Fn(u64, &mut Quota) -> Result<Found>,
 ) -> Result<Vec<Vec<BigUint>>> {
     let mut listed = Listed::new(heap, quota);
     let options = &mut listed;

@@ -178,7 +178,7 @@ impl ProvedPeriod {
         options: &Options,
     ) -> Result<Vec<Move<H::Part>>> {
         let quota = Quota::all(Budget::new(options.memory_limit, self.store.bytes() as u64));
-        self.player().moves(&widened(sum), BigUint::ZERO, quota, options).map(narrowed::<_, H>)
+        self.player().moves(&self.rule, &widened(sum), BigUint::ZERO, quota, options).map(narrowed::<_, H>)
     }
 
     /// A move that leaves the sum at `value`, if there is one. There always is for a smaller value.
@@ -195,10 +195,17 @@ impl ProvedPeriod {
         value: Natural,
         options: &Options,
     ) -> Result<Option<Move<H::Part>>> {
-        Ok(narrowed::<_, H>(self.player().moves(&widened(sum), value.0, Quota::one(), options)?).pop())
+        Ok(narrowed::<_, H>(self.player().moves(
+            &self.rule,
+            &widened(sum),
+            value.0,
+            Quota::one(),
+            options,
+        )?)
+        .pop())
     }
 
-    fn player(&self) -> Player<'_, Ruleset> {
-        Player { game: &self.rule, spec: Some(&self.spec), store: &self.store, proof: Some(self.proof) }
+    fn player(&self) -> Player<'_> {
+        Player { spec: Some(&self.spec), store: &self.store, proof: Some(self.proof) }
     }
 }

@@ -155,10 +155,10 @@ impl<G> GrundyTable<G> {
     }
 
     /// What answers for heaps up to `largest`, or of any size. A proof is sought only if they are beyond the table.
-    pub(crate) fn player(&self, largest: Option<u64>) -> Player<'_, G> {
+    pub(crate) fn player(&self, largest: Option<u64>) -> Player<'_> {
         let proof =
             largest.is_none_or(|largest| largest >= self.len()).then(|| self.core.argument()).flatten();
-        Player { game: &self.game, spec: self.core.spec.as_ref(), store: &self.core.store, proof }
+        Player { spec: self.core.spec.as_ref(), store: &self.core.store, proof }
     }
 }
 

@@ -8,7 +8,7 @@ use crate::game::{Game, Heap, Seal};
 use crate::games::Nondivisor;
 use crate::number::natural::Natural;
 use crate::number::nimber::Nimber;
-use crate::play::{AnyHeap, Move, Player, Quota, moves_to_value, narrowed, stored_options, widened};
+use crate::play::{AnyHeap, HeapOptions, Move, Player, Quota, moves_to_value, narrowed, widened};
 use crate::run::budget::Budget;
 use crate::run::options::Options;
 use crate::spec::Spec;
@@ -94,8 +94,8 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
         // Stored heaps need no numbers of any size, which would take twice as long.
         if let Some((heaps, goal)) = stored.zip(goal.to_u64()) {
             let values: Vec<u64> = heaps.iter().map(|&heap| cells.get(heap as usize).into()).collect();
-            let moves = moves_to_value(&heaps, &values, goal, quota, |&heap, &target, quota| {
-                stored_options(&self.game, cells, heap, target, quota).map(Vec::from_iter)
+            let moves = moves_to_value(&heaps, &values, goal, quota, &mut |&heap, &target, quota| {
+                self.game.stored(cells, heap, target, quota).map(Vec::from_iter)
             })?;
             return Ok(moves.into_iter().map(|found| found.map(|part| H::small_part(part, Seal))).collect());
         }
@@ -106,12 +106,15 @@ impl<G: Game<Position: Heap>> GrundyTable<G> {
             let largest = heaps.iter().max().map_or(0, |heap| heap.try_into().unwrap_or(u64::MAX));
             let mut table = GrundyTable::empty(Nondivisor);
             table.grow(largest.saturating_add(1), options)?;
-            return table.player(None).moves(&heaps, goal.0, quota, options).map(narrowed::<_, H>);
+            return table
+                .player(None)
+                .moves(&Nondivisor, &heaps, goal.0, quota, options)
+                .map(narrowed::<_, H>);
         }
-        player.moves(&heaps, goal.0, quota, options).map(narrowed::<_, H>)
+        player.moves(&self.game, &heaps, goal.0, quota, options).map(narrowed::<_, H>)
     }
 
-    pub(crate) fn player_for<H: AnyHeap<G::Position>>(&self, sum: &[H]) -> Player<'_, G> {
+    pub(crate) fn player_for<H: AnyHeap<G::Position>>(&self, sum: &[H]) -> Player<'_> {
         self.player(sum.iter().try_fold(0, |largest, heap| Some(heap.small(Seal)?.max(largest))))
     }
 }
