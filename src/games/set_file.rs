@@ -14,7 +14,7 @@ use crate::text::{cell, lines, terms};
 /// A 0 is no move, and is left out. A member beyond `u64` is left out too, so the set is then known only below it.
 pub(super) fn read(path: &Path, column: Option<&str>) -> Result<Set> {
     let (mut members, mut has_large) = (Vec::new(), false);
-    let layout = terms::text(lines::open(path)?, path)?.read(column, &mut |item| {
+    let layout = terms::text(&mut lines::open(path)?, path)?.read(column, &mut |item| {
         match cell::number(item) {
             _ if members.len() >= SET_MEMBERS => return Ok(Err(set::too_many())),
             Ok(0) => {}

@@ -36,8 +36,8 @@ type Finished<T> = thread::Result<(Vec<T>, Duration)>;
 type Batch<I, T> = (Vec<I>, Sender<Finished<T>>);
 
 /// The items to work on. The first error ends them, and is returned after the results before it.
-pub(super) struct Items<S, I> {
-    pub(super) source: S,
+pub(super) struct Items<'a, I> {
+    pub(super) source: &'a mut dyn Iterator<Item = Result<I>>,
     pub(super) total: Option<u64>,
     /// The memory that an item owns.
     pub(super) bytes: fn(&I) -> usize,
@@ -45,10 +45,10 @@ pub(super) struct Items<S, I> {
 
 /// Calls `work` with each item and the options for it, and `receive` on this thread until it returns `Break`.
 pub(super) fn run<I: Send, T: Send>(
-    items: Items<impl Iterator<Item = Result<I>>, I>,
+    items: Items<'_, I>,
     options: &Options,
-    work: impl Fn(I, &Options) -> T + Sync,
-    receive: impl FnMut(T) -> ControlFlow<()>,
+    work: &(dyn Fn(I, &Options) -> T + Sync),
+    receive: &mut dyn FnMut(T) -> ControlFlow<()>,
 ) -> Result<()> {
     let threads = usable_threads(options.checked_threads()?);
     let stopped = Arc::new(AtomicBool::new(false));
@@ -82,11 +82,11 @@ pub(super) fn run<I: Send, T: Send>(
 }
 
 fn hand_out<I, T>(
-    mut items: Items<impl Iterator<Item = Result<I>>, I>,
+    items: Items<'_, I>,
     queue: &Sender<Batch<I, T>>,
     most_out: usize,
     options: &Options,
-    mut receive: impl FnMut(T) -> ControlFlow<()>,
+    receive: &mut dyn FnMut(T) -> ControlFlow<()>,
 ) -> Result<()> {
     let mut reporter = Reporter::new(options, items.total);
     // Each batch that is out, and the bytes that were out up to and including it.
@@ -118,7 +118,7 @@ fn hand_out<I, T>(
         let fitting = (BATCH_TIME.div_duration_f64(took) * results.len() as f64) as usize;
         batch_len = fitting.clamp(1, LARGEST_BATCH.min(batch_len + 1));
         done += results.len() as u64;
-        if results.into_iter().try_for_each(&mut receive).is_break() {
+        if results.into_iter().try_for_each(&mut *receive).is_break() {
             return Ok(());
         }
     }

@@ -85,10 +85,14 @@ impl Sweep {
     /// # Errors
     /// [`Error::Cancelled`], the errors of reading the family's file (after the records before them), and
     /// [`Error::InvalidArgument`] if the threads cannot be started.
-    pub fn run(self, options: &Options, receive: impl FnMut(SweepRecord) -> ControlFlow<()>) -> Result<()> {
-        let Self { family, len, outcomes } = self;
-        let rules = Items { total: family.remaining(), source: family, bytes: String::len };
-        in_order::run(rules, options, |rule, options| solve(rule, len, outcomes, options), receive)
+    pub fn run(
+        self,
+        options: &Options,
+        mut receive: impl FnMut(SweepRecord) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let Self { mut family, len, outcomes } = self;
+        let rules = Items { total: family.remaining(), source: &mut family, bytes: String::len };
+        in_order::run(rules, options, &|rule, options| solve(rule, len, outcomes, options), &mut receive)
     }
 
     /// The same for each game's misère quotient, as from [`Quotient::solve_within`]. [`outcomes`](Self::outcomes) changes nothing.
@@ -99,20 +103,16 @@ impl Sweep {
         self,
         limits: Limits,
         options: &Options,
-        receive: impl FnMut(Record) -> ControlFlow<()>,
+        mut receive: impl FnMut(Record) -> ControlFlow<()>,
     ) -> Result<()> {
-        let Self { family, len, .. } = self;
+        let Self { mut family, len, .. } = self;
         let solve = |text: String, options: &Options| {
             let (rule, game, file) = resolve(text);
             let quotient = game.and_then(|game| Quotient::solve_within(game, len, limits, options));
             Record { rule, overview: quotient.map(|quotient| quotient.overview()), file }
         };
-        in_order::run(
-            Items { total: family.remaining(), source: family, bytes: String::len },
-            options,
-            solve,
-            receive,
-        )
+        let rules = Items { total: family.remaining(), source: &mut family, bytes: String::len };
+        in_order::run(rules, options, &solve, &mut receive)
     }
 
     /// Hands each game's table of heaps `0..len` to `inspect`, one game to a thread, and returns the results in the
@@ -140,7 +140,7 @@ impl Sweep {
         let (least, most) = games.size_hint();
         let games = Items {
             total: (Some(least) == most).then_some(least as u64),
-            source: games.map(Ok),
+            source: &mut games.map(Ok),
             bytes: |_| 0,
         };
         let work = |game: G, options: &Options| {
@@ -148,7 +148,7 @@ impl Sweep {
             table.grow(len, options).map(|()| inspect(table))
         };
         let (mut results, mut outcome) = (Vec::new(), Ok(()));
-        in_order::run(games, options, work, |result| {
+        in_order::run(games, options, &work, &mut |result| {
             outcome = result.map(|result| results.push(result));
             if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;

@@ -108,19 +108,19 @@ impl Terms {
     ///
     /// # Errors
     /// As for [`from_file`](Self::from_file).
-    pub fn from_reader(reader: impl Read, name: impl AsRef<Path>) -> Result<Self> {
-        Self::read(reader, name.as_ref(), None)
+    pub fn from_reader(mut reader: impl Read, name: impl AsRef<Path>) -> Result<Self> {
+        Self::read(&mut reader, name.as_ref(), None)
     }
 
     /// Reads one column of a table with a header, for where several could hold the terms.
     ///
     /// # Errors
     /// As for [`from_file`](Self::from_file).
-    pub fn from_column(reader: impl Read, name: impl AsRef<Path>, column: &str) -> Result<Self> {
-        Self::read(reader, name.as_ref(), Some(column))
+    pub fn from_column(mut reader: impl Read, name: impl AsRef<Path>, column: &str) -> Result<Self> {
+        Self::read(&mut reader, name.as_ref(), Some(column))
     }
 
-    fn read(reader: impl Read, path: &Path, column: Option<&str>) -> Result<Self> {
+    fn read(reader: &mut dyn Read, path: &Path, column: Option<&str>) -> Result<Self> {
         let text = terms::text(reader, path)?;
         let (layout, terms) = match text.is_json_object() && column.is_none() {
             true => json::read_table(text.whole, path)?,

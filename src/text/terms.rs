@@ -19,7 +19,7 @@ pub(crate) struct Text<'a, R> {
     pub(crate) whole: Chain<Cursor<Vec<u8>>, R>,
 }
 
-pub(crate) fn text<R: Read>(reader: R, path: &Path) -> Result<Text<'_, impl Read + use<R>>> {
+pub(crate) fn text<'a>(reader: &'a mut dyn Read, path: &'a Path) -> Result<Text<'a, impl Read>> {
     let (mut rest, mut bytes) = (decoded(reader), Vec::new());
     rest.by_ref().take(OPENING).read_to_end(&mut bytes).map_err(|cause| Error::io(path, cause))?;
     Ok(Text {
