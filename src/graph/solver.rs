@@ -131,20 +131,27 @@ impl Solver {
     ) -> Result<T> {
         let layout = Layout::new(graph.vertices, arcs);
         let cells = layout.vertices + layout.vertices / layout.period;
-        let is_cram = self.rule == Rule::ArcKayles && layout.is_grid() && cells as usize <= GRAPH_VERTICES;
+        // A larger board is within reach only if it is narrow or symmetric, and there the rules for any graph are faster.
+        let is_cram = self.rule == Rule::ArcKayles && layout.is_grid() && cells <= 256;
         work(&mut match if is_cram { cells } else { layout.vertices } {
-            ..=64 => self.asker::<u64>(layout, is_cram),
-            65..=128 => self.asker::<u128>(layout, is_cram),
-            129..=256 => self.asker::<Wide<4>>(layout, is_cram),
-            _ => self.asker::<Wide<{ GRAPH_VERTICES / 64 }>>(layout, is_cram),
+            ..=64 => self.asker(self.board::<u64>(&layout, is_cram), layout),
+            65..=128 => self.asker(self.board::<u128>(&layout, is_cram), layout),
+            129..=256 => self.asker(self.board::<Wide<4>>(&layout, is_cram), layout),
+            _ => self.asker::<Wide<{ GRAPH_VERTICES / 64 }>>(
+                Box::new(Induced::new(self.rule, &layout, self.level)),
+                layout,
+            ),
         })
     }
 
-    fn asker<S: Set + 'static>(&mut self, layout: Layout, is_cram: bool) -> Box<Ask<'_>> {
-        let board: Box<dyn Board<S>> = match is_cram {
+    fn board<S: Set + 'static>(&self, layout: &Layout, is_cram: bool) -> Box<dyn Board<S>> {
+        match is_cram {
             true => Box::new(Cram::new(layout.period, self.level)),
-            false => Box::new(Induced::new(self.rule, &layout, self.level)),
-        };
+            false => Box::new(Induced::new(self.rule, layout, self.level)),
+        }
+    }
+
+    fn asker<S: Set + 'static>(&mut self, board: Box<dyn Board<S>>, layout: Layout) -> Box<Ask<'_>> {
         Box::new(move |taken, question| {
             let cells = |vertices: &mut dyn Iterator<Item = u32>| {
                 S::of(vertices.map(|vertex| board.cell(layout.place(vertex))))
