@@ -1,8 +1,10 @@
 //! Every tuned engine against the generic one: at each SIMD level, on one thread and several, however the growth
 //! is sliced, and with the engine rebuilt from the cells on the way.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::fmt::Debug;
 
 use fearless_simd::Level;
 use proptest::collection::{btree_set, vec};
@@ -36,8 +38,13 @@ pub(crate) fn levels() -> Vec<Level> {
 pub(crate) const SPARSE: &str = "0\\.(106|104|454|054|1156|1345|156|1712|1776|3154|3172|3357|3516|356|3564|5242|7005|7146|7566|7724|\
                  1075|1526|3746|7102|7764|10[46]!|45!4|35!6|7!005)";
 
+/// Any test's case. With one type for all, proptest's runner is compiled only once.
+trait Case: Any + Debug {}
+
+impl<T: Any + Debug> Case for T {}
+
 /// The body names what occurred in its case, and each of `wanted` must occur in at least so many.
-pub(crate) fn check<S: Strategy>(
+pub(crate) fn check<S: Strategy + 'static>(
     cases: u32,
     wanted: &[(&str, usize)],
     strategy: S,
@@ -50,8 +57,9 @@ pub(crate) fn check<S: Strategy>(
         ..Default::default()
     };
     let seen = RefCell::new(BTreeMap::<&str, usize>::new());
-    let counted = |case| {
-        let mut events = test(case);
+    let strategy = strategy.prop_map(|case| Box::new(case) as Box<dyn Case>).boxed();
+    let counted: &dyn Fn(Box<dyn Case>) -> _ = &|case| {
+        let mut events = test(*<Box<dyn Any>>::downcast(case).unwrap());
         events.sort_unstable();
         events.dedup();
         events.into_iter().for_each(|event| *seen.borrow_mut().entry(event).or_default() += 1);

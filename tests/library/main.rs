@@ -28,7 +28,9 @@ mod streams;
 mod sweeps;
 mod variants;
 
+use std::any::Any;
 use std::cell::Cell;
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
 use grundy::{Game, GrundyTable, Moves, Ruleset};
@@ -76,15 +78,25 @@ fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
+/// Any test's case. With one type for all, proptest's runner is compiled only once.
+trait Case: Any + Debug {}
+
+impl<T: Any + Debug> Case for T {}
+
 /// A property test whose body says whether its case was an interesting one. At least `least` must be.
-fn check<S: Strategy>(
+fn check<S: Strategy + 'static>(
     cases: u32,
     least: u32,
     strategy: S,
     test: impl Fn(S::Value) -> Result<bool, TestCaseError>,
 ) {
     let interesting = Cell::new(0);
-    let counted = |case| test(case).map(|counts| interesting.set(interesting.get() + u32::from(counts)));
+    let counted: &dyn Fn(Box<dyn Case>) -> _ = &|case| {
+        let counts = test(*<Box<dyn Any>>::downcast(case).unwrap())?;
+        interesting.set(interesting.get() + u32::from(counts));
+        Ok(())
+    };
+    let strategy = strategy.prop_map(|case| Box::new(case) as Box<dyn Case>).boxed();
     TestRunner::new(seeded(cases)).run(&strategy, counted).unwrap();
     assert!(interesting.get() >= least, "only {} of {cases} cases were interesting", interesting.get());
 }

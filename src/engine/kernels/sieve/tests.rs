@@ -10,12 +10,12 @@ use crate::engine::tests::{check, levels};
 #[test]
 fn the_holes_are_the_values_that_no_split_leaves() {
     // Most values are small, so that large ones turn up in every tile.
-    let values =
-        (3..=16_u32, prop_oneof![200..1_500_usize, 1_500..24_000_usize]).prop_flat_map(|(bits, len)| {
-            let value = (any::<u16>(), 0..bits.pow(2))
-                .prop_map(move |(value, shift)| value >> (16 - bits) >> shift.isqrt());
-            vec(value, len)
-        });
+    let bits = prop_oneof![2 => 3..15_u32, 1 => 15..=16_u32];
+    let values = (bits, prop_oneof![200..1_500_usize, 1_500..24_000_usize]).prop_flat_map(|(bits, len)| {
+        let value = (any::<u16>(), 0..bits.pow(2))
+            .prop_map(move |(value, shift)| value >> (16 - bits) >> shift.isqrt());
+        vec(value, len)
+    });
     let lines = prop_oneof![4 => 1..5_usize, 1 => 5..40_usize];
     let cases = (values, lines, (1..NEAR - 3, any::<bool>()), select(levels()));
     let tiles = [("near", 3), ("one tile", 5), ("three tiles", 10), ("one block more", 20)];
